@@ -1,0 +1,1 @@
+"""Code world models: from a game's rules to a strong player."""

@@ -1,0 +1,1 @@
+"""The model contract, packs and records."""

@@ -1,0 +1,86 @@
+"""Engines that remember the last line of play."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from cwm.errors import ModelError
+from cwm.game.contract import Model, Observation, Position, State, shared_prefix
+from cwm.game.position import describe
+
+
+class IllegalActionError(ModelError):
+    """A move list holds an action that the game does not allow at that point."""
+
+    def __init__(self, index: int, action: str) -> None:
+        super().__init__(index, action)
+        self.index = index
+        self.action = action
+
+    def __str__(self) -> str:
+        return f"Action {self.index + 1}, {self.action!r}, is not legal"
+
+
+class LineEngine(ABC):
+    """An `Engine` that keeps the positions of one line and extends it on demand."""
+
+    def __init__(self) -> None:
+        self._actions: list[str] = []
+        self._positions: list[Position] = []
+
+    def position(self, actions: Sequence[str]) -> Position:
+        self._reach(list(actions))
+        return self._positions[len(actions)]
+
+    def positions(self, actions: Sequence[str]) -> list[Position]:
+        self._reach(list(actions))
+        return self._positions[: len(actions) + 1]
+
+    def _reach(self, actions: list[str]) -> None:
+        keep = shared_prefix(self._actions, actions)
+        if self._positions and keep == len(actions):
+            return
+        del self._actions[keep:], self._positions[keep + 1 :]
+        self._extend(actions)
+        if (reached := len(self._actions)) < len(actions):
+            raise IllegalActionError(reached, actions[reached])
+
+    @abstractmethod
+    def _extend(self, actions: list[str]) -> None:
+        """Grow the line, a prefix of `actions`, up to their end or their first illegal one."""
+
+
+class LocalEngine(LineEngine):
+    """An engine over a model in this process: an OpenSpiel game, or a pack's code in a worker."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.model = model
+        self._states: list[State] = []
+
+    def state(self, actions: Sequence[str]) -> State:
+        """The model's own state after `actions`."""
+        self._reach(list(actions))
+        return self._states[len(actions)]
+
+    def render(self, observation: Observation) -> str:
+        if render := getattr(self.model, "render", None):
+            return str(render(observation))
+        return "\n".join(f"{key}: {json.dumps(value)}" for key, value in observation.items())
+
+    def close(self) -> None:
+        """Nothing is held but memory."""
+
+    def _extend(self, actions: list[str]) -> None:
+        del self._states[len(self._positions) :]
+        if not self._positions:
+            self._push(self.model.get_initial_state())
+        for action in actions[len(self._actions) :]:
+            if action not in self._positions[-1].legal_actions:
+                return
+            self._push(self.model.apply_action(self._states[-1], action))
+            self._actions.append(action)
+
+    def _push(self, state: State) -> None:
+        self._positions.append(describe(self.model, state))
+        self._states.append(state)

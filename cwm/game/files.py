@@ -1,0 +1,82 @@
+"""Reading people's files, and writing ours whole or not at all."""
+
+import os
+import tomllib
+import uuid
+from pathlib import Path
+from typing import Any, TypeVar
+
+from charset_normalizer import from_bytes
+from pydantic import BaseModel, ValidationError
+
+from cwm.errors import InputError, unknown
+from cwm.game.limits import MAX_SOURCE_BYTES
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+
+
+def read_bytes(path: Path, *, limit: int) -> bytes:
+    """The contents of a file of at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read(size or limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if max(size, len(data)) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
+    return data
+
+
+def decode(data: bytes, source: object) -> str:
+    """Text with Unix line ends, from UTF-8, UTF-16 or Windows-1252."""
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{source} is not text. Save it as UTF-8.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, *, limit: int = MAX_SOURCE_BYTES) -> str:
+    return decode(read_bytes(path, limit=limit), path)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error
+
+
+def parse(kind: type[Parsed], data: object, source: object) -> Parsed:
+    """Validate `data` as one of our file formats, naming `source` and the first mistake."""
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        # A wrong version explains every other mistake, and a misspelt key a missing one.
+        first = min(
+            error.errors(), key=lambda e: (e["loc"] != ("format",), e["type"] != "extra_forbidden")
+        )
+        key = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            problem = str(unknown("key", key, kind.model_fields))
+        elif first["type"] == "missing":
+            problem = f"The key {key!r} is missing."
+        elif key == "format":
+            problem = (
+                f"Format {repr(first['input'])[:40]} is not one that this release reads"
+                f" ({first['msg'].lower()}). A later release of cwm may have written it."
+            )
+        else:
+            problem = f"{key or 'Wrong content'}: {first['msg']}, not {repr(first['input'])[:80]}."
+        raise InputError(f"{source}: {problem}") from error
+
+
+def write_atomic(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, so that a crash or a full disk leaves the old file whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

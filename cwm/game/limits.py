@@ -1,0 +1,10 @@
+"""Sizes past which input is refused. Each is well above what a real game needs."""
+
+MAX_RULES_BYTES = 400_000
+MAX_SOURCE_BYTES = 1_000_000
+MAX_RECORDS_BYTES = 500_000_000
+MAX_STATE_BYTES = 1_000_000
+MAX_LEGAL_ACTIONS = 50_000
+MAX_ACTION_LENGTH = 500
+MAX_GAME_LENGTH = 10_000
+MAX_PLAYERS = 32

@@ -1,0 +1,1 @@
+"""The true games: OpenSpiel behind the model contract, or a Python file."""

@@ -1,0 +1,1 @@
+"""The confined worker that runs a pack's code, and its proxies."""

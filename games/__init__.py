@@ -1,0 +1,1 @@
+"""The bundled game packs, one folder each."""

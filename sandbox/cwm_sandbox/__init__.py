@@ -1,0 +1,1 @@
+"""Confine a Python process and talk to it."""
