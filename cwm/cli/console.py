@@ -1,0 +1,31 @@
+"""The terminal, and the arguments that several commands share."""
+
+import json
+import re
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+GameArgument = Annotated[
+    str,
+    typer.Argument(metavar="GAME", help="A name from `cwm games`, or the folder of a game pack."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
+SeedOption = Annotated[int, typer.Option("--seed", help="The same seed repeats the run.")]
+
+# Control codes other than tab and line feed, overrides of text direction, and lone surrogates.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: object) -> str:
+    """`text` with whatever a terminal would obey spelt out instead."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def print_json(data: object) -> None:
+    out.file.write(json.dumps(data, indent=2) + "\n")
+    out.file.flush()
