@@ -1,0 +1,153 @@
+"""The match loop: one refereed game between agents."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import Literal
+
+from cwm.agents.protocol import Agent, Decision, ForfeitError, Turn, VoidGameError
+from cwm.errors import InputError, ModelError
+from cwm.game.contract import CHANCE, Engine, Position, view_of
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.pack import Pack
+from cwm.game.playout import derive_seed, estimate_payoffs, returns_of
+from cwm.game.records import Forfeit, Record, Step, Usage
+
+Outcome = Literal["win", "draw", "loss"]
+MAX_REASON_LENGTH = 500
+
+
+def play_game(
+    pack: Pack,
+    referee: Engine,
+    agents: Sequence[Agent],
+    *,
+    seed: int,
+    game_id: str,
+    paper: bool = False,
+    names: Sequence[str] | None = None,
+) -> Record:
+    """Play one game with `agents` by seat. `seed` alone decides the deal.
+
+    An agent that raises or moves illegally forfeits. `VoidGameError`, `InputError` and the
+    referee's `ModelError` reach the caller.
+    """
+    actions: list[str] = []
+    positions = [referee.position(actions)]
+    usage = [Usage() for _ in agents]
+    mismatch = forfeit = None
+    chance_events = 0
+    # Agents get a digest in place of the id, which could tell them that a deal is a repeat.
+    alias = f"{derive_seed(seed, 'alias', game_id):016x}"
+    while not (position := positions[-1]).terminal:
+        seat = position.player
+        if len(actions) >= MAX_GAME_LENGTH:
+            raise ModelError(f"The game has not ended after {MAX_GAME_LENGTH:,} actions")
+        if not position.legal_actions:
+            raise ModelError(f"Dead end: player {seat} has no legal action after {actions[-20:]}")
+        if seat == CHANCE:
+            actions.append(deal(position, seed, chance_events))
+            chance_events += 1
+        else:
+            shown = not paper or getattr(agents[seat], "needs_legal_actions", False)
+            turn = Turn(
+                player=seat,
+                view=view_of(positions, actions, seat, pack.information),
+                legal_actions=list(position.legal_actions) if shown else None,
+                seed=derive_seed(seed, "agent", game_id, seat, len(actions)),
+                game_id=alias,
+            )
+            try:
+                decision = _decide(agents[seat], turn, usage[seat])
+                if decision.mismatch and not mismatch:
+                    mismatch = {"seat": seat, "step": len(actions), "reason": decision.mismatch}
+                if decision.action not in position.legal_actions:
+                    raise ForfeitError(f"Illegal move {repr(decision.action)[:100]}")
+            except ForfeitError as error:
+                usage[seat].tokens += error.tokens
+                forfeit = Forfeit(seat=seat, reason=str(error)[:MAX_REASON_LENGTH])
+                break
+            actions.append(decision.action)
+        positions.append(referee.position(actions))
+
+    returns = returns_of(positions)
+    for spent in usage:
+        spent.seconds = round(spent.seconds, 6)
+    return Record(
+        format=1,
+        id=game_id,
+        game=pack.name,
+        returns=_forfeited(pack, referee, returns, forfeit.seat) if forfeit else returns,
+        steps=[
+            Step(action=action, player=before.player, rewards=after.rewards)
+            for action, before, after in zip(actions, positions, positions[1:], strict=False)
+        ],
+        agents=None if names is None else list(names),
+        seed=seed,
+        forfeit=forfeit,
+        usage=usage,
+    ).model_copy(update={"first_mismatch": mismatch} if mismatch else None)
+
+
+def deal(position: Position, seed: int, event: int) -> str:
+    """The outcome of a game's chance event number `event`, by its odds.
+
+    Each outcome draws its own waiting time and the shortest wins. So two games with one seed
+    get the same card whenever both decks still hold it, even after their play has diverged.
+    """
+    odds = position.chance_probabilities or {}
+    waits = {
+        outcome: -math.log((derive_seed(seed, "chance", event, outcome) + 1) / 2**63) / weight
+        for outcome, weight in odds.items()
+        if weight > 0
+    }
+    if not waits or min(odds.values()) < 0:
+        raise ModelError(f"The chance probabilities are no distribution: {repr(odds)[:300]}")
+    return min(waits, key=waits.__getitem__)
+
+
+def standing(record: Record) -> list[float]:
+    """The returns as they rank the seats: a forfeit is below everything."""
+    quitter = record.forfeit.seat if record.forfeit else None
+    return [-math.inf if seat == quitter else value for seat, value in enumerate(record.returns)]
+
+
+def outcomes(record: Record) -> list[Outcome | None]:
+    """By seat: the one highest return wins, and a shared highest draws. None when playing alone."""
+    if len(record.returns) == 1:
+        return [None]
+    scores = standing(record)
+    best = max(scores)
+    top: Outcome = "win" if scores.count(best) == 1 else "draw"
+    return [top if score == best else "loss" for score in scores]
+
+
+def _decide(agent: Agent, turn: Turn, usage: Usage) -> Decision:
+    """Ask for a move, and add its cost to `usage`."""
+    start = time.perf_counter()
+    try:
+        answer = agent.act(turn)
+    except (ForfeitError, VoidGameError, InputError):
+        raise
+    except Exception as error:
+        raise ForfeitError(f"Crashed: {type(error).__name__}: {error}") from error
+    finally:
+        usage.moves += 1
+        usage.seconds += time.perf_counter() - start
+    decision = answer if isinstance(answer, Decision) else Decision(answer)
+    usage.tokens += decision.tokens
+    usage.mismatches += decision.mismatch is not None
+    usage.tier = decision.tier or usage.tier
+    return decision
+
+
+def _forfeited(pack: Pack, referee: Engine, earned: list[float], seat: int) -> list[float]:
+    """The returns when `seat` forfeits."""
+    payoffs = estimate_payoffs(referee, lowest=pack.settings.min_return)
+    # An estimated bound may be too high, and giving up must never pay.
+    lowest = payoffs.lowest
+    if pack.settings.min_return is None:
+        lowest = min(lowest, earned[seat])
+    if len(earned) == 2 and payoffs.zero_sum:
+        earned = [0.0 - lowest] * 2
+    return [lowest if other == seat else value for other, value in enumerate(earned)]
