@@ -1,0 +1,85 @@
+"""What an LLM is asked, what it answers, and the ways in which a call fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from cwm.errors import CwmError, InputError
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
+class LLM(Protocol):
+    """Something that answers prompts, from any number of threads at once."""
+
+    @property
+    def name(self) -> str: ...
+
+    def complete(self, messages: Sequence[Message], *, kind: str) -> Reply:
+        """The next message of a conversation. `kind` is one word for what is asked for."""
+
+
+class LLMError(CwmError):
+    """A call gave no usable reply."""
+
+
+class UnfinishedReplyError(LLMError):
+    """The LLM answered, and the call was paid for, but the answer stops short."""
+
+    problem: str
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(self.problem)
+        self.reply = reply
+
+
+class CutReplyError(UnfinishedReplyError):
+    problem = "The reply was cut short at the LLM's token limit."
+
+
+class RefusalError(UnfinishedReplyError):
+    problem = "The LLM refused to answer."
+
+
+class NoCodeError(LLMError):
+    """A whole reply lacks the code or the JSON that was asked for."""
+
+
+class RateLimitError(LLMError):
+    """The provider still asks us to slow down after the SDK's own retries."""
+
+
+class ProviderError(LLMError):
+    """The provider is out of reach, failed, or turned the request down."""
+
+
+class SetupError(ProviderError, InputError):
+    """The provider does not know the key or the model, so asking again cannot help."""
+
+
+class BudgetError(LLMError):
+    """The run has made all the calls that it may."""
+
+
+def flatten(messages: Sequence[Message]) -> str:
+    """A conversation as one prompt that stands alone."""
+    if len(messages) == 1:
+        return messages[0].text
+    speakers = {"user": "Message to you", "assistant": "Your reply"}
+    parts = [f"# {speakers[message.role]}\n\n{message.text.strip()}" for message in messages]
+    return "\n\n".join(["This is a conversation so far. Answer its last message.", *parts]) + "\n"

@@ -1,0 +1,144 @@
+"""A run's calls: counted, bounded, saved as they happen, and replayed unpaid on a rerun."""
+
+import json
+import logging
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from cwm.game import cache
+from cwm.game.files import parse, read_text, write_atomic
+from cwm.llm.client import (
+    LLM,
+    BudgetError,
+    CutReplyError,
+    Message,
+    RefusalError,
+    Reply,
+    UnfinishedReplyError,
+    flatten,
+)
+from cwm.llm.numbering import PROMPT, REPLY, next_stem
+
+RECEIPT = ".call.json"
+UNFINISHED: dict[str, type[UnfinishedReplyError]] = {"cut": CutReplyError, "refused": RefusalError}
+
+Outcome = Literal["complete", "cut", "refused"]
+
+logger = logging.getLogger("cwm")
+
+
+class Receipt(BaseModel):
+    """Written after the reply, so that a call counts as saved only once all of it is."""
+
+    format: Literal[1]
+    llm: str
+    request: str  # a digest of the LLM's name, the kind, and the key or the prompt
+    outcome: Outcome
+    input_tokens: int
+    output_tokens: int
+
+
+class Transcript:
+    """Asks `llm` from any number of threads. `on_progress(self)` follows each answered call."""
+
+    def __init__(
+        self,
+        llm: LLM,
+        folder: Path,
+        *,
+        max_calls: int,
+        on_progress: Callable[[Self], None] | None = None,
+    ) -> None:
+        self.llm = llm
+        self.folder = folder
+        self.max_calls = max_calls
+        self.calls_by_kind: Counter[str] = Counter()
+        self.replayed = 0
+        self.input_tokens = 0
+        self.output_tokens = 0
+        self._on_progress = on_progress
+        self._lock = threading.Lock()
+        self._pending = 0
+        self._saved = _saved_calls(folder)
+
+    @property
+    def calls(self) -> int:
+        """Answered calls, with those that were cut, refused or replayed."""
+        return sum(list(self.calls_by_kind.values()))
+
+    @property
+    def remaining(self) -> int:
+        with self._lock:
+            return self.max_calls - self.calls - self._pending
+
+    def ask(self, kind: str, prompt: str | Sequence[Message], *, key: str | None = None) -> str:
+        """The reply's text. A rerun knows a call by its `key`, or without one by its prompt."""
+        messages = [Message("user", prompt)] if isinstance(prompt, str) else prompt
+        request = cache.digest(self.llm.name, kind, flatten(messages) if key is None else key)
+        with self._lock:
+            if self.calls + self._pending >= self.max_calls:
+                raise BudgetError(
+                    f"All {self.max_calls} LLM calls are spent. Run the same command with a"
+                    " higher --max-calls to go on from here."
+                )
+            self._pending += 1
+            saved = self._saved[request].pop(0) if self._saved.get(request) else None
+        try:
+            receipt, text = saved or self._call(kind, messages, request)
+        except BaseException:
+            with self._lock:
+                self._pending -= 1
+            raise
+        with self._lock:
+            self._pending -= 1
+            self.calls_by_kind[kind] += 1
+            self.replayed += saved is not None
+            self.input_tokens += receipt.input_tokens
+            self.output_tokens += receipt.output_tokens
+        if self._on_progress:
+            self._on_progress(self)
+        if error := UNFINISHED.get(receipt.outcome):
+            raise error(Reply(text, receipt.input_tokens, receipt.output_tokens))
+        return text
+
+    def _call(self, kind: str, messages: Sequence[Message], request: str) -> tuple[Receipt, str]:
+        with self._lock:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            stem = next_stem(kind, self.folder)
+            write_atomic(self.folder / (stem + PROMPT), flatten(messages).encode(errors="replace"))
+        outcome: Outcome = "complete"
+        try:
+            reply = self.llm.complete(messages, kind=kind)
+        except UnfinishedReplyError as error:
+            reply, outcome = error.reply, "cut" if isinstance(error, CutReplyError) else "refused"
+        receipt = Receipt(
+            format=1,
+            llm=self.llm.name,
+            request=request,
+            outcome=outcome,
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
+        )
+        write_atomic(self.folder / (stem + REPLY), reply.text)
+        write_atomic(self.folder / (stem + RECEIPT), receipt.model_dump_json(indent=2) + "\n")
+        return receipt, reply.text
+
+
+def _saved_calls(folder: Path) -> dict[str, list[tuple[Receipt, str]]]:
+    """The answers that earlier runs got to each request, oldest first."""
+    saved: dict[str, list[tuple[Receipt, str]]] = {}
+    for path in sorted(folder.glob(f"*{RECEIPT}")):
+        reply = path.with_name(path.name.removesuffix(RECEIPT) + REPLY)
+        try:
+            receipt = parse(Receipt, json.loads(read_text(path)), path)
+            text = reply.read_bytes().decode()
+        except (ValueError, FileNotFoundError):
+            logger.warning("The saved call %s is damaged, and will be made again.", path)
+            continue
+        saved.setdefault(receipt.request, []).append((receipt, text))
+    return saved
