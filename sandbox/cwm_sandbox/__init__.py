@@ -1,1 +1,14 @@
-"""Confine a Python process and talk to it."""
+"""Confine a Python process and talk to it in JSON."""
+
+from cwm_sandbox.errors import ConfinementError, RemoteError, SandboxError, WorkerError
+from cwm_sandbox.worker import Limits, Worker, confinement
+
+__all__ = [
+    "ConfinementError",
+    "Limits",
+    "RemoteError",
+    "SandboxError",
+    "Worker",
+    "WorkerError",
+    "confinement",
+]
