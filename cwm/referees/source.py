@@ -1,0 +1,74 @@
+"""Where the true game comes from: OpenSpiel, or a Python file that follows the contract."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cwm.errors import InputError
+from cwm.game.contract import Engine
+from cwm.game.engine import LocalEngine
+from cwm.game.files import read_text
+from cwm.game.pack import OPENSPIEL_PREFIX, Pack
+
+REFEREE_FILE = "referee.py"
+
+
+@dataclass(frozen=True)
+class Referee:
+    """A referee by content, so that it can be stored in a pack or sent elsewhere."""
+
+    spec: str  # "openspiel:NAME", or the file's name in a pack
+    source: str | None = field(default=None, repr=False)  # the file's text
+    trusted: bool = field(default=False, compare=False)  # it came with a bundled game
+
+    def open(self) -> Engine:
+        """A new engine, for the caller to close. A file runs in the sandbox."""
+        if self.source is None:
+            from cwm.referees.openspiel import load_model
+
+            return LocalEngine(load_model(self.spec))
+        from cwm.runtime.engine import SandboxedEngine
+
+        return SandboxedEngine(self.source, trusted=self.trusted)
+
+    def facts(self) -> dict[str, Any]:
+        """The keys of `game.toml` that the referee states. A file states none."""
+        if self.source is not None:
+            return {}
+        from cwm.referees.openspiel import load_model
+
+        return load_model(self.spec).facts()
+
+
+def find_referee(spec: str) -> Referee:
+    """The referee that a person named: `openspiel:NAME`, or the path of a Python file."""
+    if spec.lower().startswith(OPENSPIEL_PREFIX):
+        referee = Referee(OPENSPIEL_PREFIX + "".join(spec[len(OPENSPIEL_PREFIX) :].split()))
+        referee.facts()  # refuses an unknown or unsupported game
+        return referee
+    path = Path(spec).expanduser()
+    if path.suffix.lower() != ".py" and not path.is_file():
+        name = spec.rpartition(":")[2][:80]
+        hint = f" Did you mean {OPENSPIEL_PREFIX + name!r}?" if name.isidentifier() else ""
+        raise InputError(
+            f"Unknown referee {spec[:80]!r}: give openspiel:NAME or a Python file.{hint}"
+        )
+    return Referee(REFEREE_FILE, read_text(path))
+
+
+def referee_of(pack: Pack) -> Referee | None:
+    spec = pack.settings.referee
+    if not spec:
+        return None
+    if spec.startswith(OPENSPIEL_PREFIX):
+        return Referee(spec)
+    return Referee(spec, pack.files[spec], pack.bundled)
+
+
+def true_game(pack: Pack) -> Referee:
+    """What referees a game of `pack`: its referee, else its model."""
+    return referee_of(pack) or Referee("model.py", pack.files["model.py"], pack.bundled)
+
+
+def open_referee(pack: Pack) -> Engine:
+    return true_game(pack).open()
