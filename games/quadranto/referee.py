@@ -65,7 +65,7 @@ def get_rewards(state: State) -> list[float]:
 
 def get_observations(state: State) -> list[Observation]:
     player = get_current_player(state)
-    cells = [*state["cells"], None, None]
+    cells: list[Any] = [*state["cells"], None, None]
     return [
         {
             "player": seat,
