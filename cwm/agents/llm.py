@@ -1,0 +1,74 @@
+"""The `llm:LLM` agent: an LLM that picks each move itself, from the rules and its own view."""
+
+from pydantic import Field
+
+from cwm.agents.options import POSITIONAL, read_options
+from cwm.agents.protocol import Agent, Decision, ForfeitError, Turn, VoidGameError
+from cwm.errors import InputError
+from cwm.game.pack import Pack
+from cwm.llm.client import LLM, Message, ProviderError, RateLimitError, UnfinishedReplyError
+from cwm.llm.history import compact, history_of
+from cwm.llm.moves import extract_move
+from cwm.llm.providers import CHOICES, open_llm
+from cwm.llm.service import ServiceOptions
+from cwm.llm.templates import render
+
+RETRIES = 2
+MAX_QUOTED_REPLY = 2000  # characters of a rejected reply that are sent back, from its end
+
+
+class LLMOptions(ServiceOptions):
+    retries: int = Field(default=RETRIES, ge=0, le=100)
+
+
+class LLMAgent:
+    """Plays what the LLM states and nothing else, asking again up to `retries` times a move."""
+
+    def __init__(self, pack: Pack, llm: LLM, *, retries: int = RETRIES) -> None:
+        self._pack = pack
+        self._llm = llm
+        self._retries = retries
+
+    def act(self, turn: Turn) -> Decision:
+        messages = [Message("user", self._prompt(turn))]
+        tokens = 0
+        for _ in range(self._retries + 1):
+            try:
+                reply = self._llm.complete(messages, kind="move")
+            except UnfinishedReplyError as error:
+                # A move in a reply that stops short may not be the one it would have ended on.
+                reply, move, problem = error.reply, None, str(error)
+            except (ProviderError, RateLimitError, OSError) as error:
+                raise VoidGameError(str(error)) from error
+            else:
+                move = extract_move(reply.text, turn.legal_actions)
+                problem = f"{move[:100]!r} is not a legal move." if move else "No move was stated."
+            tokens += reply.tokens
+            if move and (turn.legal_actions is None or move in turn.legal_actions):
+                return Decision(move, tokens=tokens)
+            messages += [
+                Message("assistant", reply.text[-MAX_QUOTED_REPLY:]),
+                Message("user", render("move_again", problem=problem)),
+            ]
+        raise ForfeitError(f"{problem} That was try {self._retries + 1}, the last.", tokens)
+
+    def _prompt(self, turn: Turn) -> str:
+        return render(
+            "move",
+            rules=self._pack.rules,
+            players=self._pack.players,
+            information=self._pack.information,
+            player=turn.player,
+            history=history_of(turn.view, self._pack.information),
+            observation=compact(turn.observation),
+            legal_actions=turn.legal_actions,
+        )
+
+
+def from_spec(pack: Pack, options: dict[str, str]) -> Agent:
+    named = {key: value for key, value in options.items() if key != POSITIONAL}
+    settings = read_options("llm", named, LLMOptions)
+    if POSITIONAL not in options:
+        raise InputError(f"Agent 'llm' is written llm:LLM. {CHOICES}")
+    service = settings.model_dump(exclude_unset=True, exclude={"retries"})
+    return LLMAgent(pack, open_llm(options[POSITIONAL], **service), retries=settings.retries)
