@@ -7,7 +7,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from cwm.agents import equilibrium_tree
 from cwm.agents.equilibrium_cfr import Policy, build_tree, expected_rewards, run_cfr
-from cwm.agents.equilibrium_tree import view_key
+from cwm.agents.equilibrium_tree import export_tree, view_key
 from cwm.errors import ModelError
 from cwm.game import cache
 from cwm.game.contract import View
@@ -57,7 +57,7 @@ def solve(pack: Pack) -> Solution | None:
 def _solve(pack: Pack) -> Solution | None:
     files = {"model.py": pack.files["model.py"]}
     with Program(files, tools=[equilibrium_tree], trusted=pack.bundled) as program:
-        root = build_tree(program.call("export_tree", timeout=60.0))
+        root = build_tree(program.call(export_tree, timeout=60.0))
     if root is None:
         return None
     policies, exploitability = run_cfr(root)

@@ -7,6 +7,7 @@ from typing import Any
 
 from cwm.game.contract import Model, Observation, State, View
 from cwm.game.position import describe
+from cwm.runtime.loader import module
 
 MAX_NODES = 40_000
 MAX_DEPTH = 200
@@ -26,9 +27,7 @@ def view_key(view: View) -> str:
 
 def export_tree() -> list[dict[str, Any]] | None:
     """Every node, parents first and children in order, or None if there are too many."""
-    from cwm.runtime.loader import module
-
-    model: Any = module("model")
+    model = module("model")
     if _plainly_too_big(model):
         return None
     nodes: list[dict[str, Any]] = []

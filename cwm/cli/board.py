@@ -1,0 +1,88 @@
+"""Dress a game's plain text for the terminal."""
+
+import json
+import re
+from collections.abc import Sequence
+from itertools import chain, groupby, zip_longest
+
+from rich.panel import Panel
+from rich.text import Text
+
+from cwm.cli.console import plain
+from cwm.cli.play_input import in_order
+from cwm.game.contract import Observation
+
+# Notation that most games share. A piece counts only among cells, never inside a word.
+_CELLS = re.compile(r"(?<![\w'])[xoXO.·]+(?![\w'])")
+_CELL_STYLES = {"x": "bold red", "o": "bold yellow", ".": "dim", "·": "dim"}
+_STYLES = {
+    r"(?m)^[A-Z][\w '’()-]{1,30}:(?= |$)": "cyan",  # a caption
+    r"[│─┼┌┐└┘├┤┬┴═║╔╗╚╝|]|[-+=]{3,}": "dim",
+    r"\b(?:10|[2-9TJQKA])[dhDH]\b|(?:10|[2-9TJQKA])?[♥♦♡♢]": "bold red",
+    r"\b(?:10|[2-9TJQKA])[csCS]\b|(?:10|[2-9TJQKA])?[♠♣♤♧]": "bold",
+    r"[@●]": "bold green",
+}
+_MAX_BOARD_CHARACTERS = 20_000
+_MAX_CHANGES_CHARACTERS = 160
+
+
+def board_panel(drawing: str, title: str) -> Panel:
+    text = Text(plain(drawing[:_MAX_BOARD_CHARACTERS]).strip("\n").expandtabs())
+    for run in _CELLS.finditer(text.plain):
+        before = text.plain[run.start() - 1 : run.start()]
+        if run[0] != "." or not before.strip(" \n|"):
+            for offset, cell in enumerate(run[0].lower(), start=run.start()):
+                text.stylize(_CELL_STYLES[cell], offset, offset + 1)
+    for pattern, style in _STYLES.items():
+        text.highlight_regex(pattern, style)
+    heading = Text(plain(title), style="bold not dim")
+    return Panel.fit(text, title=heading, title_align="left", border_style="dim", padding=(0, 2))
+
+
+def move_list(moves: Sequence[str], *, width: int, lines: int | None = None) -> Text:
+    """The moves, none broken across lines. Past `lines` of them, some of every kind."""
+    shown = ordered = in_order(moves)
+    gap = "  ·  " if any(" " in move for move in moves) else "  "
+    if lines is not None and sum(len(move + gap) for move in moves) > width * lines:
+        kinds = [list(kind) for _, kind in groupby(ordered, key=_kind)]
+        shown, room = [], width * (lines - 1)
+        for move in filter(None, chain.from_iterable(zip_longest(*kinds))):
+            if (room := room - len(move + gap)) < 0 and shown:
+                break
+            shown.append(move)
+    rows = [Text("Moves: ", style="dim")]
+    for index, move in enumerate(map(plain, in_order(shown))):
+        if index and rows[-1].cell_len + len(gap + move) > width:
+            rows.append(Text(" " * len("Moves: "), style="dim"))
+        elif index:
+            rows[-1].append(gap)
+        rows[-1].append(move, style="green not dim")
+    if rest := len(moves) - len(shown):
+        advice = f"       and {rest:,} more: Tab completes, and `moves` lists them all."
+        rows.append(Text(advice, style="dim"))
+    return Text("\n").join(rows)
+
+
+def changes(before: Observation, after: Observation) -> str:
+    """What a player saw change, in a line."""
+    parts = []
+    for key, new in after.items():
+        old = before.get(key)
+        if isinstance(old, list) and isinstance(new, list) and new[: len(old)] == old != new:
+            parts.append(f"{key} + {_brief(new[len(old) :])}")
+        elif new != old and not re.search("current|turn|to_move|to_act", key):
+            parts.append(f"{key}: {_brief(new)}")
+    line = "; ".join(parts)
+    return line if len(line) <= _MAX_CHANGES_CHARACTERS else ""
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_brief, value)) or "none"
+    if value is None or isinstance(value, str):
+        return value or "none"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _kind(move: str) -> list[str]:
+    return re.findall(r"^[^\W\d]+|^\d+", move.casefold())

@@ -1,0 +1,43 @@
+"""Agents that get ready in the background, so that nobody waits to see the board."""
+
+import threading
+from concurrent.futures import Future
+
+from cwm.agents.protocol import Decision, Turn
+from cwm.agents.specs import AgentSpec, close_agent, make_agent, prepare_agent
+from cwm.game.pack import Pack
+
+
+class Bot:
+    def __init__(self, spec: AgentSpec, pack: Pack) -> None:
+        self.spec = spec
+        self._agent = make_agent(spec, pack)
+        self._prepared: Future[None] | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._prepared is not None and self._prepared.done()
+
+    def start(self) -> Future[None]:
+        """Begin to prepare, on a daemon thread: leaving the game must not wait for a compiler."""
+        if self._prepared is None:
+            self._prepared = Future()
+            threading.Thread(target=self._prepare, args=[self._prepared], daemon=True).start()
+        return self._prepared
+
+    def decide(self, turn: Turn) -> Decision:
+        self.start().result()
+        answer = self._agent.act(turn)
+        return answer if isinstance(answer, Decision) else Decision(answer)
+
+    def close(self) -> None:
+        if self._prepared is None:
+            close_agent(self._agent)
+        else:
+            self._prepared.add_done_callback(lambda _: close_agent(self._agent))
+
+    def _prepare(self, outcome: Future[None]) -> None:
+        try:
+            outcome.set_result(prepare_agent(self._agent))
+        except Exception as error:
+            outcome.set_exception(error)

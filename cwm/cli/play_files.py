@@ -1,0 +1,61 @@
+"""Saved games and problem reports."""
+
+import contextlib
+import itertools
+import re
+from pathlib import Path
+
+from cwm.cli.play_game import Game
+from cwm.errors import InputError
+from cwm.game.folders import user_games
+from cwm.game.pack import Pack
+from cwm.game.records import Record, Step, write_records
+
+
+class Saves:
+    """Writes one sitting's files, and never over a file that the sitting did not start from."""
+
+    def __init__(self, game: Game, resumed: Path | None) -> None:
+        self._game = game
+        self._own = [resumed] if resumed else []
+
+    def save(self, name: str) -> Path:
+        path = Path(name.strip("'\"")).expanduser() if name else self._default()
+        if path.exists() and not any(path.resolve() == own.resolve() for own in self._own):
+            raise InputError(f"{path} already exists. Give another name: save FILE")
+        write_records(path, [self._moves()])
+        self._own.append(path)
+        return path
+
+    def autosave(self) -> Path | None:
+        """Keep the latest game of each name, if the disk allows."""
+        path = user_games().with_name("saved") / f"{_stem(self._game.pack)}.jsonl"
+        with contextlib.suppress(OSError):
+            write_records(path, [self._moves()])
+            return path
+        return None
+
+    def report(self, problem: str) -> Path:
+        pack = self._game.pack
+        path = Path(f"{_stem(pack)}-reports.jsonl")
+        if pack.path and not pack.bundled:
+            path = pack.path / "reports.jsonl"
+        record = self._game.record(problem=problem).model_copy(update={"unfinished": True})
+        with path.open("a", encoding="utf-8") as file:
+            file.write(record.to_line())
+        return path
+
+    def _moves(self) -> Record:
+        record = self._game.record()
+        steps = [Step(action=step.action, player=step.player) for step in record.steps]
+        return record.model_copy(update={"steps": steps, "final_observations": None})
+
+    def _default(self) -> Path:
+        if self._own:
+            return self._own[-1]
+        paths = (Path(f"{_stem(self._game.pack)}-{n}.jsonl") for n in itertools.count(1))
+        return next(path for path in paths if not path.exists())
+
+
+def _stem(pack: Pack) -> str:
+    return re.sub(r"\W+", "_", pack.name)

@@ -1,0 +1,125 @@
+"""Understand a line that a person typed: a move, however loosely written, or a command."""
+
+import difflib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from cwm.errors import InputError
+from cwm.game.limits import MAX_ACTION_LENGTH
+
+
+@dataclass(frozen=True)
+class Usage:
+    argument: str
+    summary: str
+
+
+COMMANDS = {
+    "hint": Usage("", "Ask the search what it would play in your place."),
+    "undo": Usage("", "Take back your last move and the replies to it."),
+    "moves": Usage("[START]", "List the legal moves, or those that start with START."),
+    "board": Usage("", "Draw the board again."),
+    "rules": Usage("", "Read the rules."),
+    "save": Usage("[FILE]", "Save the game, to go on later with --resume."),
+    "report": Usage("WORDS", "Say what the game gets wrong here, for `cwm repair`."),
+    "help": Usage("", "Show this list."),
+    "quit": Usage("", "Leave."),
+}
+_ALIASES = {"?": "help", "exit": "quit"}
+_SHOWN_CANDIDATES = 8
+
+# A whole number with its sign, or any one character that does more than separate.
+_TOKEN = re.compile(r"(?<![\w)\]])-\d+|\d+|[^\s,;:/()\[\]_-]")
+
+
+class IllegalMoveError(InputError):
+    """The line is no legal move and no command."""
+
+
+class AmbiguousMoveError(InputError):
+    """The line fits several legal moves."""
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    argument: str = ""
+
+
+def interpret(line: str, legal: Sequence[str]) -> str | Command:
+    """The move or command in `line`: a whole move first, then a command, then part of a move."""
+    text = line.strip()
+    typed = _tokens(text)
+    if line in legal:
+        return line
+    if move := _only(text, legal, lambda move: move.strip() == text):
+        return move
+    if text.startswith("/") and (command := _command(text[1:])):
+        return command
+    if move := _only(text, legal, lambda move: _folded(move) == _folded(text)):
+        return move
+    if typed and (move := _only(text, legal, lambda move: _tokens(move) == typed)):
+        return move
+    if command := _command(text):
+        return command
+    if typed and (move := _only(text, legal, lambda move: _abbreviates(typed, _tokens(move)))):
+        return move
+    raise IllegalMoveError(f"{text[:80]!r} is not a legal move here. {_advice(text, legal)}")
+
+
+def starting_with(text: str, legal: Sequence[str]) -> list[str]:
+    """The moves that someone who has typed `text` may be on the way to."""
+    start, typed = _folded(text), _tokens(text)
+    return [
+        move
+        for move in in_order(legal)
+        if _folded(move).startswith(start) or (typed and _abbreviates(typed, _tokens(move)))
+    ]
+
+
+def in_order(moves: Sequence[str]) -> list[str]:
+    """Sorted as people count: 2 before 10."""
+    return sorted(moves, key=lambda move: re.sub(r"\d+", lambda n: n[0].zfill(12), move.casefold()))
+
+
+def _only(text: str, legal: Sequence[str], fits: Callable[[str], bool]) -> str | None:
+    found = in_order([move for move in legal if fits(move)])
+    if len(found) > 1:
+        rest = len(found) - _SHOWN_CANDIDATES
+        choices = ", ".join(map(repr, found[:_SHOWN_CANDIDATES]))
+        more = f" and {rest:,} more" if rest > 0 else ""
+        raise AmbiguousMoveError(f"{text[:80]!r} is ambiguous: it fits {choices}{more}.")
+    return found[0] if found else None
+
+
+def _abbreviates(typed: list[str], move: list[str]) -> bool:
+    """Whether `typed` starts `move`, or is `move` without its label, as 3 is for "take 3"."""
+    label = next((index for index, token in enumerate(move) if not token.isalpha()), 0)
+    return typed in (move[: len(typed)], move[label:])
+
+
+def _command(text: str) -> Command | None:
+    word, *rest = text.split(maxsplit=1) or [""]
+    name = _ALIASES.get(word.lower(), word.lower())
+    if name in COMMANDS and (COMMANDS[name].argument or not rest):
+        return Command(name, *rest)
+    return None
+
+
+def _advice(text: str, legal: Sequence[str]) -> str:
+    start = _folded(text[:MAX_ACTION_LENGTH])
+    choices = {_folded(choice): choice for choice in (*legal, *COMMANDS)}
+    nearest = [name for name in COMMANDS if start and name.startswith(start)]
+    nearest += [choices[near] for near in difflib.get_close_matches(start, choices, n=1)]
+    if nearest:
+        return f"Did you mean {nearest[0]!r}?"
+    return "Type `moves` for the legal ones, or `help`."
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text.casefold())

@@ -1,0 +1,94 @@
+"""`cwm record`: sample games, as `cwm new --records` reads them."""
+
+import contextlib
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import track
+
+from cwm.cli import console
+from cwm.cli.console import JsonOption, SeedOption, err, plain, print_json
+from cwm.errors import InputError
+from cwm.game.contract import Engine
+from cwm.game.limits import MAX_RECORDS_BYTES
+from cwm.game.pack import OPENSPIEL_PREFIX, load_pack
+from cwm.game.playout import derive_seed, playout
+from cwm.game.records import Record, write_records
+from cwm.referees.source import Referee, find_referee, true_game
+
+MAX_GAMES = 1_000_000
+
+
+def command(
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="A game's name or folder, openspiel:NAME, or a referee's .py file."
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write, a game a line.")],
+    games: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_GAMES, help="How many games.")
+    ] = 10,
+    seed: SeedOption = 0,
+    viewer: Annotated[
+        int | None,
+        typer.Option(metavar="SEAT", min=0, help="Closed deck: keep only what this seat saw."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Write randomly played games with every position in full.
+
+    They come from the game's referee, or from its model if it has none.
+    """
+    name, referee = _source(game)
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give --out the name of a file.")
+    if out.exists() and out.stat().st_size and not force:
+        raise InputError(f"{out} already exists. Choose another name, or add --force.")
+    with contextlib.closing(referee.open()) as engine:
+        players = len(engine.position([]).observations)
+        if viewer is not None and viewer >= players:
+            seats = ", ".join(map(str, range(players)))
+            raise InputError(f"{name} has no seat {viewer}. Choose from: {seats}.")
+        write_records(out, _records(engine, name, games=games, seed=seed, viewer=viewer))
+    if as_json:
+        print_json({"game": name, "games": games, "out": str(out)})
+    else:
+        count = "1 game" if games == 1 else f"{games:,} games"
+        console.out.print(plain(f"Wrote {count} of {name} to {out}."), soft_wrap=True)
+
+
+def _source(game: str) -> tuple[str, Referee]:
+    if game.lower().startswith(OPENSPIEL_PREFIX):
+        referee = find_referee(game)
+        return referee.spec.removeprefix(OPENSPIEL_PREFIX), referee
+    if (path := Path(game)).suffix.lower() == ".py":
+        generic = path.stem in ("referee", "model")
+        return path.resolve().parent.name if generic else path.stem, find_referee(game)
+    pack = load_pack(game)
+    return pack.name, true_game(pack)
+
+
+def _records(
+    engine: Engine, name: str, *, games: int, seed: int, viewer: int | None
+) -> Iterator[Record]:
+    size = 0
+    numbers = range(1, games + 1)
+    for number in track(
+        numbers, "Playing", console=err, transient=True, disable=not err.is_terminal
+    ):
+        actions, positions = playout(engine, random.Random(derive_seed(seed, "record", number)))
+        record = Record.of(f"{name}-{seed}-{number}", name, actions, positions)
+        record = record if viewer is None else record.closed(viewer)
+        size += len(record.to_line())
+        if size / max(number, 20) * games > MAX_RECORDS_BYTES:
+            raise InputError(
+                f"{games:,} games would pass the limit of {MAX_RECORDS_BYTES:,} bytes for a file."
+                f" About {MAX_RECORDS_BYTES * number // size:,} fit."
+            )
+        yield record
