@@ -1,0 +1,143 @@
+"""A match: a number of games between the same agents, with seats rotating."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from cwm.agents.protocol import Agent
+from cwm.agents.specs import AgentSpec, parse_spec, prepare_agent
+from cwm.arena.pools import local_pool
+from cwm.arena.results import Result, result_in_game
+from cwm.arena.runner import check_entrants, play_missing
+from cwm.arena.schedule import (
+    DEFAULT_GAMES,
+    DEFAULT_MOVE_TIME,
+    MAX_GAMES,
+    Conditions,
+    Entrant,
+    Pairing,
+    Played,
+    Protocol,
+    split_id,
+)
+from cwm.arena.tally import GameTally, Progress
+from cwm.errors import InputError
+from cwm.game.files import parse
+from cwm.game.pack import Pack, load_pack
+from cwm.game.records import Record
+
+
+class MatchReport(BaseModel):
+    game: str
+    games: int
+    void: int  # games that could not be played, and are not counted above
+    seed: int
+    protocol: Protocol
+    agents: list[Result]  # in the order given
+
+
+class _Length(BaseModel):
+    games: int = Field(ge=1, le=MAX_GAMES)
+
+
+def play_match(
+    game: str | Path | Pack,
+    agents: Sequence[str | Agent],
+    *,
+    games: int = DEFAULT_GAMES,
+    seed: int = 0,
+    protocol: Protocol = "standard",
+    move_time: float = DEFAULT_MOVE_TIME,
+    jobs: int = 1,
+    out: str | Path | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> MatchReport:
+    """Play `games` games with one agent for each player, and write their records to `out`.
+
+    An agent is a spec, or an object, which plays in this process and off the clock.
+    """
+    pack = game if isinstance(game, Pack) else load_pack(game)
+    given = {"seed": seed, "protocol": protocol, "move_time": move_time}
+    conditions = parse(Conditions, given, "The match")
+    parse(_Length, {"games": games}, "The match")
+    pairing = Pairing(pack, _enter(agents, pack), games, conditions)
+    objects = [agent for agent in agents if not isinstance(agent, str)]
+    if objects and jobs != 1:
+        raise InputError("Only agents given as specs, such as py:module:Class, play in parallel.")
+    check_entrants([pairing])
+    for agent in objects:
+        prepare_agent(agent)
+
+    played, tally = Played(), GameTally(pack.players)
+    with _record_file(out) as write, contextlib.closing(local_pool(jobs)) as pool:
+
+        def keep(lines: list[str]) -> None:
+            for line in lines:
+                record = Record.model_validate_json(line)
+                write(split_id(record.id)[1], line)
+                played.add(record.id)
+                tally.add(record)
+            if on_progress:
+                totals = {entrant.name: tally.totals(entrant.name) for entrant in pairing.entrants}
+                on_progress(Progress(tally.games, games, totals))
+
+        keep([])
+        void = play_missing([pairing], played, pool, keep)
+
+    results = [
+        result_in_game(tally, entrant.name, agent if isinstance(agent, str) else _name(agent))
+        for entrant, agent in zip(pairing.entrants, agents, strict=True)
+    ]
+    return MatchReport(
+        game=pack.name, games=tally.games, void=void, seed=seed, protocol=protocol, agents=results
+    )
+
+
+def _enter(agents: Sequence[str | Agent], pack: Pack) -> tuple[Entrant, ...]:
+    """The entrants, with a number after a name that is taken."""
+    sources = [parse_spec(agent) if isinstance(agent, str) else agent for agent in agents]
+    if len(sources) != pack.players:
+        raise InputError(
+            f"{pack.name} needs one agent for each player: {pack.players}, not {len(sources)}."
+        )
+    entrants: dict[str, Entrant] = {}
+    for position, source in enumerate(sources, start=1):
+        if isinstance(source, AgentSpec):
+            name, own_pack = source.name, Entrant.of(source, pack).pack
+        else:
+            name, own_pack = _name(source), pack
+        while name in entrants:
+            name += f"#{position}"
+        entrants[name] = Entrant(name, source, own_pack)
+    return tuple(entrants.values())
+
+
+def _name(agent: Agent) -> str:
+    return str(getattr(agent, "name", type(agent).__name__))
+
+
+@contextlib.contextmanager
+def _record_file(out: str | Path | None) -> Iterator[Callable[[int, str], None]]:
+    """A writer of numbered lines, in order. An old file lasts until there is a game to write."""
+    path = Path(out or os.devnull)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    early: dict[int, str] = {}
+    written = 0
+    with path.open("a", encoding="utf-8", newline="\n", buffering=1) as file:
+
+        def write(number: int, line: str) -> None:
+            nonlocal written
+            if not written and not early and path.is_file():
+                file.truncate(0)
+            early[number] = line
+            while written in early:
+                file.write(early.pop(written))
+                written += 1
+
+        try:
+            yield write
+        finally:
+            file.writelines(early[number] for number in sorted(early))
