@@ -51,7 +51,7 @@ class Backgammon(SpielModel):
         checkers = [[CHECKERS - sum(points), *points] for points in checkers]
         for step in node.pending:
             _move(checkers[player], checkers[1 - player], step)
-        dice = _dice_left(node.history[rolls[-1] :]) if player >= 0 else []
+        dice = _dice_left(node.history[rolls[-1] :], checkers[player]) if player >= 0 else []
         if player == CHANCE and rolls:
             first, second = node.history[0].split("-")
             player = ((second > first) + len(rolls)) % 2
@@ -119,7 +119,7 @@ def _move(own: list[int], other: list[int], step: str) -> None:
         other[BAR] += 1
 
 
-def _dice_left(turn: Steps) -> list[int]:
+def _dice_left(turn: Steps, own: list[int]) -> list[int]:
     """The unplayed dice of a turn that is still going on: its roll, then its checker moves."""
     high, low = sorted(map(int, turn[0].split("-")), reverse=True)
     if high == low:
@@ -127,6 +127,5 @@ def _dice_left(turn: Steps) -> list[int]:
     if len(turn) == 1:
         return [high, low]
     start, end = _points(turn[1])
-    if end != OFF:
-        return [high if start - end == low else low]
-    return [low]
+    either = end == OFF and not any(own[start + 1 :])  # then the larger die counts as played
+    return [high if start - end == low and not either else low]
