@@ -1,0 +1,136 @@
+"""Spread where worlds are too many to list.
+
+Under uniformly random play the true world is itself a draw from the posterior, so nothing
+should tell it from the sampled ones. Only effects both significant and large are reported.
+"""
+
+import json
+import math
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+from cwm.game.contract import Engine, Observation, view_of
+from cwm.game.playout import derive_seed, random_action
+from cwm.validation.report import Failure
+from cwm.validation.sampler import Point, Sampler
+from cwm.validation.wording import show
+
+_GAMES = (60, 300)  # for long games and for short ones
+_ACTIONS = 4_000
+_DRAWS = 4
+_SIGNIFICANT = 4.5  # standard errors, high because many features are tried
+_LARGE_GAP = 0.15  # between the shares of true and of sampled worlds that have a feature
+_NARROW = 0.6  # sampled worlds' distance from each other, over that from the true world
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """The features of the true world, and of each sampled one, at one decision."""
+
+    true: set[str]
+    sampled: list[set[str]]
+
+    def share(self, feature: str) -> float:
+        return fmean(feature in world for world in self.sampled)
+
+
+def check_calibration(
+    model: Engine, sampler: Sampler, points: Sequence[Point], *, seed: int
+) -> list[Failure]:
+    """Compare true and sampled worlds in new random games, at depths like those of `points`."""
+    truths = list(_truths(model, points, random.Random(derive_seed("calibration", seed))))
+    for method in sampler.methods:
+        trials = []
+        for point, observations in truths:
+            drawn = sampler.worlds(method, point, _DRAWS).by_observations.elements()
+            sampled = [_features(json.loads(world), point.player) for world in drawn]
+            if len(sampled) > 1:
+                trials.append(_Trial(_features(observations, point.player), sampled))
+        if trials and (problem := _too_narrow(trials) or _biased(trials)):
+            message = (
+                f"At {len(trials)} decisions of uniformly random play, {method} {problem} Draw"
+                " whatever is hidden with `rng`, weighted by the chance probabilities."
+            )
+            return [Failure("spread", message)]
+    return []
+
+
+def _truths(
+    model: Engine, points: Sequence[Point], rng: random.Random
+) -> Iterator[tuple[Point, list[Observation]]]:
+    """One decision a game. It is chosen before play, so that the choice reveals nothing."""
+    played = 0
+    for number in range(_GAMES[1]):
+        if number >= _GAMES[0] and played >= _ACTIONS:
+            return
+        like = rng.choice(points)
+        actions: list[str] = []
+        while not (position := model.position(actions)).terminal:
+            if position.player == like.player and len(actions) >= len(like.view) - 1:
+                view = view_of(model.positions(actions), actions, like.player, "imperfect")
+                yield Point(f"calibration-{number}", like.player, view, {}), position.observations
+                break
+            actions.append(random_action(position, rng))
+        played += len(actions)
+
+
+def _features(observations: list[Observation], player: int) -> set[str]:
+    return {
+        feature
+        for seat, observation in enumerate(observations)
+        if seat != player
+        for feature in _leaves(f"get_observations[{seat}]", observation)
+    }
+
+
+def _leaves(path: str, value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(f"{path}[{show(key)}]", item)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            if isinstance(item, str):  # a card, say, whose place in a hand means little
+                yield f"{path} holds {show(item)} at least {value[: index + 1].count(item)} time(s)"
+            else:
+                yield from _leaves(f"{path}[{index}]", item)
+    else:
+        yield f"{path} is {show(value)}"
+
+
+def _significant(gaps: list[float]) -> bool:
+    return abs(sum(gaps)) > _SIGNIFICANT * math.hypot(*gaps)
+
+
+def _too_narrow(trials: list[_Trial]) -> str | None:
+    within = [fmean(len(a ^ b) for a, b in combinations(t.sampled, 2)) for t in trials]
+    to_truth = [fmean(len(world ^ t.true) for world in t.sampled) for t in trials]
+    gaps = [(far - near) / (far + near) for near, far in zip(within, to_truth, strict=True) if far]
+    if sum(within) < _NARROW * sum(to_truth) and _significant(gaps):
+        return (
+            "gave worlds that are too much alike. In the other players' observations they differ"
+            f" from each other in {fmean(within):.1f} details on average, but from the true world"
+            f" in {fmean(to_truth):.1f}. The two figures should be equal."
+        )
+    return None
+
+
+def _biased(trials: list[_Trial]) -> str | None:
+    gaps: dict[str, list[float]] = {}
+    for trial in trials:
+        for feature in sorted(trial.true.union(*trial.sampled)):
+            if gap := (feature in trial.true) - trial.share(feature):
+                gaps.setdefault(feature, []).append(gap)
+    # A feature of one seat's observation is in doubt only at the other seats' decisions.
+    wrong = [f for f, g in gaps.items() if _significant(g) and abs(sum(g)) > _LARGE_GAP * len(g)]
+    if not wrong:
+        return None
+    feature = max(wrong, key=lambda feature: abs(sum(gaps[feature])))
+    return (
+        f"gave worlds with the wrong odds: {feature} in"
+        f" {fmean(feature in trial.true for trial in trials):.0%} of the true worlds, but in"
+        f" {fmean(trial.share(feature) for trial in trials):.0%} of the sampled ones."
+    )

@@ -1,0 +1,41 @@
+"""The lines of a model that no test game ran."""
+
+import ast
+from collections.abc import Iterable, Sequence
+
+from cwm.game.pack import Pack
+from cwm.runtime.program import Program
+from cwm.validation.probes import trace
+
+_ACTIONS_A_CALL = 300  # tracing is slow, and each call must end within its timeout
+# These compile to nothing, or guard against what legal play never does.
+_IGNORED = (ast.Global, ast.Nonlocal, ast.Pass, ast.Raise)
+
+
+def unrun_lines(pack: Pack, lines: Iterable[Sequence[str]]) -> list[tuple[int, str]]:
+    """The number and text of each statement of model.py that these move lists do not reach."""
+    source = pack.files["model.py"]
+    batches: list[list[list[str]]] = [[]]
+    for line in dict.fromkeys(map(tuple, lines)):
+        if sum(map(len, batches[-1])) >= _ACTIONS_A_CALL:
+            batches.append([])
+        batches[-1].append(list(line))
+    ran: set[int] = set()
+    with Program({"model.py": source}, tools=[trace], trusted=pack.bundled) as program:
+        for batch in batches:
+            ran.update(program.call(trace.lines_run, source=source, lines=batch))
+    unrun = {
+        node.lineno
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.stmt)
+        and _does_something(node)
+        and ran.isdisjoint(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+    }
+    text = source.split("\n")
+    return [(number, text[number - 1].strip()) for number in sorted(unrun)]
+
+
+def _does_something(node: ast.stmt) -> bool:
+    docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    declaration = isinstance(node, ast.AnnAssign) and node.value is None
+    return not (docstring or declaration or isinstance(node, _IGNORED))

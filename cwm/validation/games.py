@@ -1,0 +1,139 @@
+"""Test games: random play, mixed with a planner's, which reaches rules that random play misses."""
+
+import logging
+import random
+import time
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
+
+from cwm.errors import ModelError
+from cwm.game.contract import Engine, Position, view_of
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.pack import Pack
+from cwm.game.playout import Policy, derive_seed, random_action
+from cwm.game.records import Record
+from cwm.planner.options import SearchOptions
+from cwm.runtime.searcher import Searcher
+from cwm.validation.report import crash
+
+_PLANNED_EVERY = 3  # of the games, while the planner's budget lasts
+_RANDOM_SHARE = 0.1  # of the planner's moves, so that its games differ
+_COMPILED_SIMULATIONS = 300
+_PYTHON_SIMULATIONS = (8, 40)  # for long games and for short ones
+_PYTHON_STEPS = (1_000, 120_000)  # rollout steps for one move, and for all
+_SEARCHES = 1_000
+# The budgets above are counted, so that a seed repeats. This one stops a very slow model.
+_SECONDS = 15.0
+
+
+class PlayError(ModelError):
+    """The engine failed in a test game, after the actions of `failure`."""
+
+    def __init__(self, error: ModelError, actions: list[str]) -> None:
+        self.failure = crash(error, actions)
+        super().__init__(self.failure.message)
+
+
+def sample_games(
+    engine: Engine,
+    name: str,
+    *,
+    seed: int,
+    games: int | None = None,
+    transitions: int | None = None,
+    planner: Pack | None = None,
+) -> list[Record]:
+    """Whole games on `engine`, until there are `games` of them or they hold `transitions`."""
+    if games is None and transitions is None:
+        raise ValueError("Give a number of games or of transitions")
+    records: list[Record] = []
+    total = 0
+    with ExitStack() as stack:
+        player = _Planner(planner, stack.enter_context(Searcher(planner))) if planner else None
+        for number in count():
+            if number == games or (transitions is not None and max(total, number) >= transitions):
+                break
+            game_id = f"{name}-{seed}-{number}"
+            rng = random.Random(derive_seed("test game", seed, number))
+            policy = None
+            if player and player.able and number % _PLANNED_EVERY == 1:
+                policy = partial(player.choose, game_id, total // number, rng)
+            actions, positions = _play(engine, rng, policy)
+            agents = ["cwm" if policy else "random"] * len(positions[0].rewards)
+            records.append(Record.of(game_id, name, actions, positions, agents=agents))
+            total += len(actions)
+    return records
+
+
+def _play(
+    engine: Engine, rng: random.Random, policy: Policy | None
+) -> tuple[list[str], list[Position]]:
+    """A playout whose error tells the line that led to it."""
+    actions: list[str] = []
+    positions: list[Position] = []
+    try:
+        while len(actions) <= MAX_GAME_LENGTH:
+            positions.append(position := engine.position(actions))
+            if position.terminal:
+                return actions, positions
+            if policy and position.player >= 0 and position.legal_actions:
+                actions.append(policy(positions, actions))
+            else:
+                actions.append(random_action(position, rng))
+        raise ModelError(f"The game has not ended after {MAX_GAME_LENGTH:,} actions")
+    except ModelError as error:
+        raise PlayError(error, actions) from error.__cause__
+
+
+class _Planner:
+    """A small search that moves at random once its budget is spent or it has failed."""
+
+    def __init__(self, pack: Pack, searcher: Searcher) -> None:
+        self._pack = pack
+        self._searcher = searcher
+        self._searches = _SEARCHES
+        self._steps = _PYTHON_STEPS[1]
+        self._seconds = _SECONDS
+
+    @property
+    def able(self) -> bool:
+        return min(self._searches, self._steps, self._seconds) > 0
+
+    def choose(
+        self,
+        game_id: str,
+        usual_length: int,
+        rng: random.Random,
+        positions: list[Position],
+        actions: list[str],
+    ) -> str:
+        player, legal = positions[-1].player, positions[-1].legal_actions
+        if len(legal) == 1 or not self.able or rng.random() < _RANDOM_SHARE:
+            return rng.choice(legal)
+        try:
+            simulations = self._simulations(max(usual_length - len(actions), usual_length // 4, 1))
+            started = time.monotonic()
+            result = self._searcher.search(
+                view_of(positions, actions, player, self._pack.information),
+                player,
+                seed=rng.getrandbits(31),
+                options=SearchOptions(simulations=simulations),
+                legal_actions=legal,
+                game_id=f"{game_id}/{player}",
+            )
+        except ModelError as error:
+            logging.getLogger("cwm").info("Test games go on at random: %s", error)
+            self._searches = 0
+            return rng.choice(legal)
+        self._searches -= 1
+        self._seconds -= time.monotonic() - started
+        return result.action if result.action in legal else rng.choice(legal)
+
+    def _simulations(self, rollout_length: int) -> int:
+        if self._searcher.prepare() == "compiled":
+            return _COMPILED_SIMULATIONS
+        fewest, most = _PYTHON_SIMULATIONS
+        simulations = min(max(_PYTHON_STEPS[0] // rollout_length, fewest), most)
+        self._steps -= simulations * rollout_length
+        return simulations

@@ -1,0 +1,105 @@
+"""Test a pack's hidden-state sampler: by replay, and then for spread."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+
+from cwm.errors import ModelError
+from cwm.game.contract import Engine
+from cwm.game.engine import IllegalActionError
+from cwm.game.pack import Pack
+from cwm.game.playout import derive_seed, playout
+from cwm.game.records import Record
+from cwm.runtime.engine import open_model
+from cwm.validation.replay import cut, end_of, try_sampler
+from cwm.validation.report import Failure, Report, error_kind, hung, shortest
+from cwm.validation.sampler import GENERIC, Point, Sampler
+from cwm.validation.spread import check_spread, measure, posteriors
+from cwm.validation.wording import clip
+
+_POINTS = 200
+_POINTS_A_GAME = 10
+_VIEW_ENTRIES = 8_000  # over all points, so that long games get fewer
+
+
+def check_inference(pack: Pack, *, seed: int, records: Sequence[Record] = ()) -> Report:
+    """Test inference.py, or else the generic sampler, at decision points.
+
+    The points come from `records` first, and then from random play on the model.
+    """
+    if pack.information == "perfect":
+        return Report()
+    failures: list[Failure] = []
+    passed = 0
+    points: list[Point] = []
+    try:
+        with open_model(pack) as model, Sampler(pack, seed=seed) as sampler:
+            points = _decision_points(model, records, random.Random(derive_seed("points", seed)))
+            for point in points:
+                tries = (try_sampler(model, sampler, method, point) for method in sampler.methods)
+                if failure := next((each.failure for each in tries if each.failure), None):
+                    failures.append(failure)
+                    if hung([failure]):
+                        break
+                else:
+                    passed += 1
+            if points and not failures and sampler.methods != [GENERIC]:
+                failures += check_spread(model, sampler, points, seed=seed)
+    except ModelError as error:
+        message = f"The code failed while inference was tested.\n{clip(str(error), 2500)}"
+        failures.append(Failure(error_kind(error), message))
+    accuracy = passed / len(points) if points else 0.0 if failures else None
+    return Report(inference=accuracy, failures=shortest(failures))
+
+
+def _decision_points(model: Engine, records: Sequence[Record], rng: random.Random) -> list[Point]:
+    """A few of one player's turns from each game, in the order of play."""
+    points: list[Point] = []
+    games = chain(_as_the_model_sees(model, records), _random_games(model, rng))
+    for _, record in zip(range(_POINTS), games, strict=False):
+        movers = sorted({s.player for s in record.steps if s.player is not None and s.player >= 0})
+        if not movers:
+            continue
+        whole = end_of(record, rng.choice(movers) if record.viewer is None else record.viewer)
+        turns = [index for index, (_, action) in enumerate(whole.view) if action is not None]
+        chosen = sorted(rng.sample(turns, min(len(turns), _POINTS_A_GAME)))
+        points += [cut(whole, index) for index in chosen]
+        if len(points) >= _POINTS or sum(len(point.view) for point in points) >= _VIEW_ENTRIES:
+            break
+    return points
+
+
+def _as_the_model_sees(model: Engine, records: Sequence[Record]) -> Iterator[Record]:
+    """Open records with the model's own observations, which is what its sampler is written for."""
+    for record in records:
+        if record.viewer is not None:
+            yield record
+            continue
+        actions = record.actions
+        try:
+            positions = model.positions(actions)
+        except IllegalActionError as error:
+            actions = actions[: error.index]
+            positions = model.positions(actions)
+        yield Record.of(record.id, record.game, actions, positions)
+
+
+def _random_games(model: Engine, rng: random.Random) -> Iterator[Record]:
+    for number in count():
+        yield Record.of(f"random-{number}", "", *playout(model, rng))
+
+
+def belief_distances(pack: Pack, *, seed: int, generic: bool = False) -> dict[str, list[float]]:
+    """Each sampler's total variation from the exact posterior, at points where that is small.
+
+    With `generic`, inference.py is set aside. The figures include the noise of sampling.
+    """
+    if generic:
+        pack = pack.with_files({"inference.py": None})
+    with open_model(pack) as model, Sampler(pack, seed=seed) as sampler:
+        points = _decision_points(model, [], random.Random(derive_seed("points", seed)))
+        known, _ = posteriors(sampler, points)
+        return {
+            method: [measure(sampler, method, *pair, quick=False).distance for pair in known]
+            for method in sampler.methods
+        }

@@ -1,0 +1,163 @@
+"""Play two engines side by side, and shrink a difference to a short move list."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from cwm.errors import ModelError
+from cwm.game.contract import Engine, Position
+from cwm.game.folders import cache_folder
+from cwm.validation.compare import NAMES, Expected, differences, last_move, mismatch
+from cwm.validation.report import HANG, Failure, crash
+
+# Budgets are counted in positions, not seconds, so that a seed always gives the same answer.
+_SEARCH_POSITIONS = 2_000
+_SHRINK_POSITIONS = 3_000
+_GAMES = 100
+_LONGEST_DRAWN_GAME = 1_000
+
+# The next action in a position, or None to stop.
+_Chooser = Callable[[Position], str | None]
+
+
+class _Stop(BaseException):
+    """The budget is spent. Not an `Exception`, which Hypothesis would take for a finding."""
+
+
+@dataclass
+class _Lockstep:
+    first: Engine
+    second: Engine
+    observations: bool
+    names: tuple[str, str]
+    best: Failure | None = None  # the shortest difference so far
+    budget: float = float("inf")
+
+    def play(self, choose: _Chooser) -> bool:
+        """Play one game, and say whether the engines differed."""
+        actions: list[str] = []
+        before = None
+        while True:
+            self.budget -= 1
+            if self.budget < 0:
+                raise _Stop
+            position = self.first.position(actions)
+            if failure := self._compare(actions, before, position):
+                self._keep(failure)
+                return True
+            if not position.legal_actions or (action := choose(position)) is None:
+                return False
+            actions.append(action)
+            before = position
+
+    def follow(self, line: Sequence[str]) -> bool:
+        """Play those actions of `line` that are legal when their turn comes."""
+        rest = iter(line)
+        return self.play(
+            lambda position: next((a for a in rest if a in position.legal_actions), None)
+        )
+
+    def _compare(
+        self, actions: list[str], before: Position | None, position: Position
+    ) -> Failure | None:
+        try:
+            got = self.second.position(actions)
+        except ModelError as error:
+            return crash(error, actions, last_move(actions, before))
+        expected = Expected.of(position)
+        if not actions:
+            expected = replace(expected, rewards=None)
+        found = differences(expected, got, observations=self.observations, names=self.names)
+        return mismatch(found, actions, before, position.observations) if found else None
+
+    def _keep(self, failure: Failure) -> None:
+        if self.best is None:
+            self.budget = _SHRINK_POSITIONS
+        if self.best is None or len(failure.actions) < len(self.best.actions):
+            self.best = failure
+        if failure.kind == HANG or not failure.actions:
+            raise _Stop
+
+
+def find_difference(
+    first: Engine,
+    second: Engine,
+    *,
+    seed: int,
+    lines: Iterable[Sequence[str]] = (),
+    observations: bool = True,
+    names: tuple[str, str] = NAMES,
+) -> Failure | None:
+    """A short move list after which `second` differs from `first`, if one is found.
+
+    `lines` are followed before Hypothesis plays. `names` label the two sides in the message.
+    A fault in `first` raises `ModelError`.
+    """
+    lockstep = _Lockstep(first, second, observations, names)
+    with suppress(_Stop):
+        if not any(map(lockstep.follow, lines)):
+            lockstep.budget = _SEARCH_POSITIONS
+        _draw_games(lockstep, seed)
+    if lockstep.best and lockstep.best.kind != HANG:
+        lockstep.budget = _SHRINK_POSITIONS
+        with suppress(_Stop):
+            _drop_moves(lockstep)
+    return lockstep.best
+
+
+def _draw_games(lockstep: _Lockstep, seed: int) -> None:
+    """Let Hypothesis choose the moves, and shrink its choices once the engines differ."""
+    from hypothesis import HealthCheck, Phase, Verbosity, configuration, errors, find, settings
+    from hypothesis import strategies as st
+
+    longest = len(lockstep.best.actions) if lockstep.best else _LONGEST_DRAWN_GAME
+
+    @st.composite
+    def differs(draw: st.DrawFn) -> bool:
+        moves = iter(range(longest))
+
+        def choose(position: Position) -> str | None:
+            odds = position.chance_probabilities
+            possible = [a for a in position.legal_actions if odds is None or odds[a] > 0]
+            if next(moves, None) is None or not possible:
+                return None
+            return possible[draw(st.integers(0, len(possible) - 1))]
+
+        try:
+            return lockstep.play(choose)
+        except ModelError as error:
+            raise _Stop from error
+
+    configuration.set_hypothesis_home_dir(cache_folder() / "hypothesis")
+    options = settings(
+        max_examples=_GAMES,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=(Phase.generate, Phase.shrink),
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    try:
+        find(differs(), bool, settings=options, random=random.Random(seed))
+    except (errors.NoSuchExample, errors.Flaky):
+        pass  # Nothing differs, or an engine is not deterministic; `best` holds what was seen.
+    except _Stop as stop:
+        raise stop.__cause__ or stop from None
+
+
+def _drop_moves(lockstep: _Lockstep) -> None:
+    """Leave out runs of moves. Hypothesis shrinks indices, which mean other moves once shifted."""
+    while best := lockstep.best:
+        for line in _shorter(best.actions):
+            if lockstep.follow(line):
+                break
+        if lockstep.best is best:
+            return
+
+
+def _shorter(line: list[str]) -> Iterator[list[str]]:
+    for size in (64, 32, 16, 8, 4, 2, 1):
+        for start in range(len(line) - size - 1, -1, -max(size // 4, 1)):
+            yield line[:start] + line[start + size :]
