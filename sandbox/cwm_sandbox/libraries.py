@@ -1,6 +1,6 @@
 """Which files are the interpreter's libraries, the only ones that a worker may read.
 
-They are found from the installation, never from `sys.path`, which may hold a checkout.
+Being on `sys.path` is not enough: an editable install puts a checkout there.
 """
 
 import os
@@ -48,7 +48,9 @@ def readable_paths() -> Iterator[str]:
 
 def _package_folders() -> list[str]:
     user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    return [*site.getsitepackages(), *user]
+    # An environment may be layered over another, as by `uv run --with`.
+    layered = [entry for entry in sys.path if entry.endswith("/site-packages")]
+    return [*site.getsitepackages(), *user, *layered]
 
 
 def _shared_libraries() -> Iterator[str | Path]:

@@ -38,14 +38,15 @@ class Process:
         self._owner = os.getpid()
         self._clock = 0.0
         self._deadline: float | None = None
-        self._stopped = threading.Event()
+        # Not an Event: the garbage collector may call `stop` in the middle of the keeper's wait.
+        self._stops: queue.SimpleQueue[None] = queue.SimpleQueue()
         started: queue.SimpleQueue[subprocess.Popen[bytes] | OSError] = queue.SimpleQueue()
         keeper = threading.Thread(target=self._keep, args=(started,), name="keeper", daemon=True)
         try:
             keeper.start()
             popen = started.get()
         except BaseException:
-            self._stopped.set()
+            self._stops.put(None)
             raise
         if isinstance(popen, OSError):
             raise WorkerError(f"The worker could not start: {popen}.")
@@ -79,7 +80,7 @@ class Process:
 
     def stop(self) -> None:
         if os.getpid() == self._owner:  # A fork of the parent must leave it alone.
-            self._stopped.set()
+            self._stops.put(None)
             _end(self._popen)
 
     def _keep(self, started: "queue.SimpleQueue[subprocess.Popen[bytes] | OSError]") -> None:
@@ -90,7 +91,7 @@ class Process:
             return
         started.put(popen)
         before = time.monotonic()
-        while not self._stopped.wait(_TICK):
+        while not self._asked_to_stop():
             now = time.monotonic()
             self._clock += min(now - before, 1.0)  # Time spent suspended (Ctrl-Z) is not charged.
             before = now
@@ -98,6 +99,13 @@ class Process:
                 self.timed_out = True
                 break
         _end(popen)
+
+    def _asked_to_stop(self) -> bool:
+        try:
+            self._stops.get(timeout=_TICK)
+        except queue.Empty:
+            return False
+        return True
 
 
 def _spawn() -> "subprocess.Popen[bytes]":

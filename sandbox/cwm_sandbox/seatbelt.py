@@ -33,7 +33,7 @@ def restrict(readable: Iterable[str], *, hidden: Iterable[str]) -> None:
     problem = ctypes.c_char_p()
     if ctypes.CDLL(None).sandbox_init(text.encode(), ctypes.c_uint64(0), ctypes.byref(problem)):
         reason = (problem.value or b"no reason given").decode(errors="replace")
-        raise ConfinementError(f"macOS refused the sandbox profile ({reason})")
+        raise ConfinementError(f"macOS refused the sandbox profile: {reason}.")
 
 
 def _beneath(path: str) -> str:

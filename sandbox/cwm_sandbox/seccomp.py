@@ -18,6 +18,7 @@ _ALLOW, _KILL, _ERRNO = 0x7FFF0000, 0x80000000, 0x00050000
 _SET_MODE_FILTER, _ALL_THREADS = 1, 1
 _CLONE_THREAD = 0x10000
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+_ALLOCATOR_ADVICE = (4, 8, 14, 15)  # MADV_DONTNEED, _FREE, _HUGEPAGE and _NOHUGEPAGE
 _DESCRIPTOR_FLAGS = (1, 2, 3)  # fcntl's F_GETFD, F_SETFD and F_GETFL
 _CLOSE_ON_EXEC = 0x5451  # ioctl's FIOCLEX
 
@@ -28,7 +29,7 @@ def restrict(*, allow_reading: bool) -> None:
     """Filter every thread of this process. Unless `allow_reading`, no file can be opened."""
     machine = os.uname().machine
     if machine not in ARCHITECTURES or sys.maxsize < 2**32:
-        raise ConfinementError(f"the sandbox needs 64-bit Python on {' or '.join(ARCHITECTURES)}")
+        raise ConfinementError("The sandbox needs a 64-bit Python on x86-64 or ARM64.")
     column, audit_code, seccomp = ARCHITECTURES[machine]
     code = [_step(_LOAD, _ARCHITECTURE), _step(_IF_EQUAL, audit_code, yes=1), _step(_RETURN, _KILL)]
     code.append(_step(_LOAD, _NUMBER))
@@ -42,7 +43,7 @@ def restrict(*, allow_reading: bool) -> None:
         libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
         libc.syscall(seccomp, _SET_MODE_FILTER, _ALL_THREADS, header)
     except OSError as error:
-        raise ConfinementError(f"the kernel refused a seccomp filter ({error.strerror})") from error
+        raise ConfinementError(f"The kernel refused a seccomp filter: {error.strerror}.") from error
 
 
 def _rules(allow_reading: bool) -> dict[str, Code]:
@@ -52,6 +53,7 @@ def _rules(allow_reading: bool) -> dict[str, Code]:
     # A filter cannot see clone3's flags. Told that it doesn't exist, the C library uses clone.
     rules["clone3"] = [_refuse(errno.ENOSYS)]
     rules["kill"] = rules["tgkill"] = _only(0, os.getpid())
+    rules["madvise"] = _only(2, *_ALLOCATOR_ADVICE)
     rules["fcntl"] = _only(1, *_DESCRIPTOR_FLAGS)
     rules["ioctl"] = _only(1, _CLOSE_ON_EXEC)
     if allow_reading:

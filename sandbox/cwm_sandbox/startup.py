@@ -37,13 +37,13 @@ def confine(canary: str, without: list[str]) -> str:
     """Confine this process for good, prove it, and name the mechanism."""
     sys.dont_write_bytecode = True
     if sys.platform not in ("linux", "darwin"):
-        raise ConfinementError("this system has no sandbox (on Windows, use WSL)")
+        raise ConfinementError("There is no sandbox for this system. On Windows, use WSL.")
     for name in os.environ.keys() - ENVIRONMENT.keys():
         del os.environ[name]
     with canaries.loopback_listener() as address:
         mechanism = _lock_down(without)
         if escapes := canaries.escapes(canary, address):
-            raise ConfinementError(f"under {mechanism}, a worker could still {', '.join(escapes)}")
+            raise ConfinementError(f"With {mechanism}, a worker could still {', '.join(escapes)}.")
     return mechanism
 
 
@@ -60,7 +60,7 @@ if sys.platform == "linux":
         if "seccomp" not in without:
             seccomp.restrict(allow_reading=files_guarded)
             mechanisms.append("seccomp")
-        return " + ".join(mechanisms) or "no mechanism"
+        return " + ".join(mechanisms) or "neither Landlock nor seccomp"
 
 else:
 

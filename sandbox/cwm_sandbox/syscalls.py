@@ -25,7 +25,6 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "munmap": (11, 215),
     "mremap": (25, 216),
     "mprotect": (10, 226),
-    "madvise": (28, 233),
     "membarrier": (324, 283),
     # Threads
     "futex": (202, 98),
@@ -66,6 +65,7 @@ GUARDED: dict[str, tuple[int, int | None]] = {
     "clone3": (435, 435),
     "kill": (62, 129),
     "tgkill": (234, 131),
+    "madvise": (28, 233),
     "fcntl": (72, 25),
     "ioctl": (16, 29),
     "open": (2, None),

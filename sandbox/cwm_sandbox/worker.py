@@ -106,8 +106,9 @@ class Worker:
                 self.mechanism = step("confine", canary=canary, without=without)
         except (RemoteError, OSError) as error:
             if require_confinement:
-                reason = error.message if isinstance(error, RemoteError) else error
-                raise ConfinementError(f"Code cannot be confined here: {reason}.") from error
+                if isinstance(error, RemoteError) and error.kind == ConfinementError.__name__:
+                    raise ConfinementError(error.message) from None
+                raise ConfinementError(f"The self-check could not run: {error}.") from error
 
     def _exchange(self, request: bytes, timeout: float) -> Any:
         """The call's result, or its RemoteError."""

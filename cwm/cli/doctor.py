@@ -1,0 +1,82 @@
+"""`cwm doctor`: what works on this machine."""
+
+import platform
+from importlib.metadata import version
+from typing import Any
+
+import typer
+from rich.table import Table
+
+from cwm.cli.console import JsonOption, out, plain, print_json
+from cwm.game.folders import cache_folder, user_games
+from cwm.llm.providers import DEFAULT_MODELS, configured_providers
+from cwm.llm.service import key_variable
+from cwm_sandbox import SandboxError, Worker, confinement
+
+_PROBE = "cwm.runtime.compiler_probe"
+
+
+def command(as_json: JsonOption = False) -> None:
+    """Show the confinement in force, the compiler, and which LLM providers are configured.
+
+    The first two are tried in a real worker, and the exit status is 1 if either fails.
+    No key is shown, and no provider is contacted.
+    """
+    sandbox, compiler, configured = _sandbox(), _compiler(), configured_providers()
+    report = {
+        "ok": sandbox["ok"] and compiler["ok"],
+        "version": version("cwm"),
+        "python": platform.python_version(),
+        "platform": f"{platform.system()} {platform.release()} {platform.machine()}",
+        "confinement": sandbox,
+        "compiler": compiler,
+        "providers": {name: name in configured for name in DEFAULT_MODELS},
+        "folders": {"games": str(user_games()), "cache": str(cache_folder())},
+    }
+    if as_json:
+        print_json(report)
+    else:
+        out.print(_table(report))
+    if not report["ok"]:
+        raise typer.Exit(1)
+
+
+def _sandbox() -> dict[str, Any]:
+    try:
+        return {"ok": True, "mechanism": confinement(), "problem": None}
+    except SandboxError as error:
+        return {"ok": False, "mechanism": None, "problem": str(error)}
+
+
+def _compiler() -> dict[str, Any]:
+    try:
+        with Worker([_PROBE], require_confinement=False) as worker:
+            name = worker.call(f"{_PROBE}:describe", {}, timeout=60)
+    except SandboxError as error:
+        return {"ok": False, "name": None, "problem": str(error)}
+    return {"ok": True, "name": name, "problem": None}
+
+
+def _table(report: dict[str, Any]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+
+    def row(name: str, text: str, *, ok: bool = True) -> None:
+        table.add_row(name, plain(text), style=None if ok else "red")
+
+    row("cwm", f"{report['version']}, Python {report['python']}, {report['platform']}")
+    sandbox, compiler = report["confinement"], report["compiler"]
+    if sandbox["ok"]:
+        row("Confinement", f"{sandbox['mechanism']}, self-check passed")
+    else:
+        advice = "Only bundled games run, unless you pass --allow-unconfined."
+        row("Confinement", f"None. {sandbox['problem']} {advice}", ok=False)
+    row("Compiler", compiler["name"] or f"Not working. {compiler['problem']}", ok=compiler["ok"])
+    for name, is_set in report["providers"].items():
+        state = "configured" if is_set else f"not configured: set {key_variable(name)}"
+        row(f"LLM {name}", state)
+    row("LLM exchange", "needs no key")
+    row("Your games", report["folders"]["games"])
+    row("Cache", report["folders"]["cache"])
+    return table
