@@ -7,9 +7,10 @@ should tell it from the sampled ones. Only effects both significant and large ar
 import json
 import math
 import random
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from statistics import fmean
 from typing import Any
 
@@ -22,8 +23,9 @@ from cwm.validation.wording import show
 _GAMES = (60, 300)  # for long games and for short ones
 _ACTIONS = 4_000
 _DRAWS = 4
-_SIGNIFICANT = 4.5  # standard errors, high because many features are tried
-_LARGE_GAP = 0.15  # between the shares of true and of sampled worlds that have a feature
+_SIGNIFICANT = 4.5  # standard errors
+_SURPRISE = 12  # the exponent in Bernstein's bound, high because many features are tried
+_LARGE_GAP = 0.075  # between the shares of true and of sampled worlds that have a feature
 _NARROW = 0.6  # sampled worlds' distance from each other, over that from the true world
 
 
@@ -101,15 +103,11 @@ def _leaves(path: str, value: Any) -> Iterator[str]:
         yield f"{path} is {show(value)}"
 
 
-def _significant(gaps: list[float]) -> bool:
-    return abs(sum(gaps)) > _SIGNIFICANT * math.hypot(*gaps)
-
-
 def _too_narrow(trials: list[_Trial]) -> str | None:
     within = [fmean(len(a ^ b) for a, b in combinations(t.sampled, 2)) for t in trials]
     to_truth = [fmean(len(world ^ t.true) for world in t.sampled) for t in trials]
     gaps = [(far - near) / (far + near) for near, far in zip(within, to_truth, strict=True) if far]
-    if sum(within) < _NARROW * sum(to_truth) and _significant(gaps):
+    if sum(within) < _NARROW * sum(to_truth) and sum(gaps) > _SIGNIFICANT * math.hypot(*gaps):
         return (
             "gave worlds that are too much alike. In the other players' observations they differ"
             f" from each other in {fmean(within):.1f} details on average, but from the true world"
@@ -119,16 +117,23 @@ def _too_narrow(trials: list[_Trial]) -> str | None:
 
 
 def _biased(trials: list[_Trial]) -> str | None:
-    gaps: dict[str, list[float]] = {}
+    gaps: dict[str, float] = defaultdict(float)
+    variances: dict[str, float] = defaultdict(float)
     for trial in trials:
-        for feature in sorted(trial.true.union(*trial.sampled)):
-            if gap := (feature in trial.true) - trial.share(feature):
-                gaps.setdefault(feature, []).append(gap)
-    # A feature of one seat's observation is in doubt only at the other seats' decisions.
-    wrong = [f for f, g in gaps.items() if _significant(g) and abs(sum(g)) > _LARGE_GAP * len(g)]
+        worlds = [trial.true, *trial.sampled]
+        for feature, having in Counter(chain(*worlds)).items():
+            gaps[feature] += (feature in trial.true) - trial.share(feature)
+            # Over the ways to call one of these worlds the true one.
+            variances[feature] += having * (len(worlds) - having) / len(trial.sampled) ** 2
+    wrong = [
+        (abs(gap), feature)
+        for feature, gap in gaps.items()
+        if abs(gap) > _LARGE_GAP * len(trials)
+        and gap**2 / (2 * (variances[feature] + abs(gap) / 3)) > _SURPRISE
+    ]
     if not wrong:
         return None
-    feature = max(wrong, key=lambda feature: abs(sum(gaps[feature])))
+    _, feature = max(wrong)
     return (
         f"gave worlds with the wrong odds: {feature} in"
         f" {fmean(feature in trial.true for trial in trials):.0%} of the true worlds, but in"

@@ -11,10 +11,11 @@ from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.runtime.program import Program
 from cwm.validation.probes import audit
-from cwm.validation.report import Failure, error_kind, shortest
+from cwm.validation.report import Failure, error_kind, hung, shortest
 from cwm.validation.shape import check_shape
 from cwm.validation.wording import after, clip, differing_fields, show
 
+GAME_SECONDS = 15.0  # less than a call's timeout, so that a loop is caught with its traceback
 _GAMES = 200
 _ACTIONS = 2_500  # in the given lines, and again in random play
 _REPEATED_GAMES = 3
@@ -34,6 +35,8 @@ def check_properties(
             for game in chain(_play(program, lines, seed), _play(program, repeat([]), seed)):
                 games.append(game)
                 failures += _judge(pack, game)
+                if hung(failures):
+                    break
         failures = failures or _repeat(pack, games[:_REPEATED_GAMES])
         failures = failures or check_shape(pack, seed=seed)
     except ModelError as error:
@@ -49,7 +52,9 @@ def _auditor(pack: Pack) -> Program:
 def _play(program: Program, lines: Iterable[Sequence[str]], seed: int) -> Iterator[_Game]:
     played = 0
     for number, line in zip(range(_GAMES), lines, strict=False):
-        game = program.call(audit.audit_game, line=list(line), seed=derive_seed(seed, number))
+        game = program.call(
+            audit.audit_game, line=list(line), seed=derive_seed(seed, number), seconds=GAME_SECONDS
+        )
         yield game
         played += len(game["actions"])
         if played >= _ACTIONS:
@@ -64,7 +69,7 @@ def _judge(pack: Pack, game: _Game) -> list[Failure]:
         fields = differing_fields("value", values[0], values[1], names) if values else []
         message = f"{after(actions)} {problem}" + "".join(f"\n- {line}" for line in fields)
         if "state" in game:
-            message += f"\nThe last sound state: {game['state']}"
+            message += f"\nThe last state that could be read: {game['state']}"
         return [Failure(kind, message, actions)]
     if "endless" in game:
         message = (
@@ -97,7 +102,9 @@ def _repeat(pack: Pack, games: list[_Game]) -> list[Failure]:
     """Replay games in a new process and another order, where sets and globals may differ."""
     with _auditor(pack) as program:
         for game in reversed(games):
-            again = program.call(audit.audit_game, line=game["actions"], seed=0)
+            again = program.call(
+                audit.audit_game, line=game["actions"], seed=0, seconds=GAME_SECONDS
+            )
             if again["digests"] != game["digests"]:
                 actions = game["actions"][: shared_prefix(game["digests"], again["digests"])]
                 message = (

@@ -38,8 +38,8 @@ class Worlds:
     def of(cls, rows: list[tuple[str, str, float]]) -> Self:
         self = cls(Counter(), Counter())
         for observations, state, weight in rows:
-            self.by_observations.update({observations: weight})  # type: ignore[dict-item]
-            self.by_state.update({state: weight})  # type: ignore[dict-item]
+            self.by_observations.update({observations: weight})
+            self.by_state.update({state: weight})
         return self
 
 

@@ -1,6 +1,7 @@
 """What playing a model shows of the game: its players, its information and its returns."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from cwm.game.contract import Information
 from cwm.game.pack import OPENSPIEL_PREFIX, Pack
@@ -41,7 +42,7 @@ class Shape:
 
 def measure_shape(source: str, *, seed: int = 0, trusted: bool = False) -> Shape:
     """Play the model in `source` at random. A fault in it raises `ModelError`."""
-    games = []
+    games: list[dict[str, Any]] = []
     played = 0
     with Program({"model.py": source}, tools=[twins], trusted=trusted) as program:
         while len(games) < _GAMES and played < _ACTIONS:

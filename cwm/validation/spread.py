@@ -9,7 +9,7 @@ from cwm.game.contract import Engine
 from cwm.validation.calibration import check_calibration
 from cwm.validation.replay import fault
 from cwm.validation.report import Failure
-from cwm.validation.sampler import Point, Sampler, Worlds
+from cwm.validation.sampler import STATE, Point, Sampler, Worlds
 from cwm.validation.wording import clip
 
 MAX_DISTANCE = 0.05
@@ -49,7 +49,9 @@ def check_spread(
     for method in sampler.methods:
         for point, posterior in known:
             spread = measure(sampler, method, point, posterior, quick=True)
-            if spread.too_far:
+            # Where nobody sees a difference, a state may fill in its bookkeeping as it likes.
+            free = method == STATE and len(posterior.by_observations) == 1
+            if spread.too_far and not (free and spread.sampled.keys() - spread.exact.keys()):
                 return [_failure(method, point, spread)]
     return [] if complete else check_calibration(model, sampler, points, seed=seed)
 

@@ -1,10 +1,13 @@
 """Play a game while watching the model for breaches of the contract."""
 
+import _thread
 import hashlib
 import json
 import random
-import traceback
+import signal
+import threading
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from cwm.errors import ModelError
@@ -12,7 +15,7 @@ from cwm.game.contract import CHANCE, Model, Position, State, chance_probabiliti
 from cwm.game.limits import MAX_GAME_LENGTH, MAX_STATE_BYTES
 from cwm.game.playout import random_action
 from cwm.game.position import checked_position
-from cwm.runtime.loader import module
+from cwm.runtime.loader import explain, module
 
 _WATCHED_ACTIONS = 1_000  # past these, only the game's end is waited for
 
@@ -21,7 +24,7 @@ class _BreachError(Exception):
     """The kind of a breach, a sentence on it, and perhaps two values that should be equal."""
 
 
-def audit_game(line: list[str], seed: int) -> dict[str, Any]:
+def audit_game(line: list[str], seed: int, seconds: float) -> dict[str, Any]:
     """Follow `line` while it is legal, play on at random, and stop at the first breach."""
     model: Any = module("model")
     rng = random.Random(seed)
@@ -29,6 +32,7 @@ def audit_game(line: list[str], seed: int) -> dict[str, Any]:
     rewards: list[list[float]] = []
     digests: list[str] = []
     game: dict[str, Any] = {"actions": actions, "rewards": rewards, "digests": digests, "moves": 0}
+    alarm = _alarm(seconds)
     try:
         state = model.get_initial_state()
         _same("get_initial_state", _text(state), _text(model.get_initial_state()))
@@ -54,11 +58,25 @@ def audit_game(line: list[str], seed: int) -> dict[str, Any]:
         game["breach"] = breach.args
     except ModelError as error:
         game["breach"] = ["contract", f"{error}."]
+    except TimeoutError as error:
+        game["breach"] = ["hang", f"the code hangs, or is far too slow.\n{explain(error)}"]
     except Exception as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == "model.py"]
-        lines = [*traceback.format_list(frames[-8:]), *traceback.format_exception_only(error)]
-        game["breach"] = ["crash", f"the code failed.\n{''.join(lines).rstrip()[-2500:]}"]
+        game["breach"] = ["crash", f"the code failed.\n{explain(error)}"]
+    finally:
+        alarm.cancel()
     return game
+
+
+def _alarm(seconds: float) -> threading.Timer:
+    """Raise in this thread after `seconds`, with no signal from the system."""
+
+    def ring(*_: object) -> None:
+        raise TimeoutError(f"one game took over {seconds:g} seconds")
+
+    signal.signal(signal.SIGINT, ring)
+    alarm = threading.Timer(seconds, _thread.interrupt_main)
+    alarm.start()
+    return alarm
 
 
 class _Watcher:
@@ -130,7 +148,7 @@ def _check_choices(position: Position) -> None:
             " get_legal_actions returns []. The game must end (-4) or offer an action.",
         )
     if len(set(legal)) < len(legal):
-        twice = next(a for a, b in zip(legal, legal[1:], strict=False) if a == b)
+        twice = next(a for a, b in pairwise(legal) if a == b)
         raise _BreachError("contract", f"get_legal_actions lists {twice!r} more than once.")
     if odds and (min(odds.values()) < 0 or abs(sum(odds.values()) - 1) > 1e-6):
         raise _BreachError(
