@@ -12,7 +12,9 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import IO, Any
 
 from cwm.errors import CwmError
@@ -147,7 +149,12 @@ def serve() -> None:
             except CwmError as error:
                 replies.send("raised", error)
             except Exception as error:
-                replies.send("raised", ChildError(f"{type(error).__name__}: {error}"))
+                replies.send("raised", ChildError(_describe(error)))
+
+
+def _describe(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 def _die_with_parent(lifeline: int) -> None:

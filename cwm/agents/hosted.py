@@ -62,7 +62,6 @@ class HostedAgent:
         except ChildTimeoutError as error:
             raise ForfeitError(f"Out of time: {error}") from error
         except ChildError as error:
-            self.close()  # Whatever state the failure left must not reach the next game.
             raise ForfeitError(f"Crashed: {error}") from error
         return decision
 

@@ -4,17 +4,20 @@ import math
 import time
 from collections.abc import Sequence
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from cwm.agents.protocol import Agent, Decision, ForfeitError, Turn, VoidGameError
 from cwm.errors import InputError, ModelError
 from cwm.game.contract import CHANCE, Engine, Position, view_of
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
-from cwm.game.playout import derive_seed, estimate_payoffs, returns_of
+from cwm.game.playout import Payoffs, derive_seed, estimate_payoffs, returns_of
 from cwm.game.records import Forfeit, Record, Step, Usage
 
 Outcome = Literal["win", "draw", "loss"]
 MAX_REASON_LENGTH = 500
+
+_payoffs: WeakKeyDictionary[Engine, Payoffs] = WeakKeyDictionary()
 
 
 def play_game(
@@ -143,11 +146,11 @@ def _decide(agent: Agent, turn: Turn, usage: Usage) -> Decision:
 
 def _forfeited(pack: Pack, referee: Engine, earned: list[float], seat: int) -> list[float]:
     """The returns when `seat` forfeits."""
-    payoffs = estimate_payoffs(referee, lowest=pack.settings.min_return)
-    # An estimated bound may be too high, and giving up must never pay.
-    lowest = payoffs.lowest
-    if pack.settings.min_return is None:
-        lowest = min(lowest, earned[seat])
+    if (payoffs := _payoffs.get(referee)) is None:
+        payoffs = _payoffs[referee] = estimate_payoffs(referee)
+    if (lowest := pack.settings.min_return) is None:
+        # An estimated bound may be too high, and giving up must never pay.
+        lowest = min(payoffs.lowest, earned[seat])
     if len(earned) == 2 and payoffs.zero_sum:
         earned = [0.0 - lowest] * 2
     return [lowest if other == seat else value for other, value in enumerate(earned)]

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import jinja2
 import matplotlib
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 
 ACCENT = "#2563a8"
 MUTED = "#66707c"
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",  # text stays text, in the reader's fonts
     "svg.hashsalt": "cwm",  # the same results give the same file
     "text.parse_math": False,  # a name may hold dollar signs
@@ -41,8 +42,7 @@ def render_page(template: str, **values: object) -> str:
 def plot(draw: Callable[[Axes], None], *, width: float = 6.4, height: float = 3.2) -> Markup:
     """What `draw` puts on a pair of axes, as an `<svg>` element. Sizes are in inches."""
     text = io.StringIO()
-    with matplotlib.rc_context(), warnings.catch_warnings():
-        matplotlib.rcParams.update(_STYLE)
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(width, height), layout="constrained")
         draw(figure.subplots())

@@ -68,7 +68,8 @@ def _kinds_of_deal(
     wins = np.zeros((len(deals), len(names), len(names)))
     for (one, other), series in meetings.items():
         rows, scores = np.searchsorted(deals, series.deals), np.asarray(series.values)
-        np.add.at(wins, (rows, names.index(one), names.index(other)), scores)
-        np.add.at(wins, (rows, names.index(other), names.index(one)), 1 - scores)
+        first, second = names.index(one), names.index(other)
+        np.add.at(wins[:, first, second], rows, scores)
+        np.add.at(wins[:, second, first], rows, 1 - scores)
     kinds, counts = np.unique(wins.reshape(len(deals), -1), axis=0, return_counts=True)
     return kinds, counts.astype(np.float64)

@@ -1,7 +1,7 @@
 """Who plays which game, in which seat, on which deal."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
@@ -100,12 +100,11 @@ def split_id(game_id: str) -> tuple[str, int]:
     return pairing, int(count) - 1
 
 
-def lineups(entrants: Sequence[Entrant], players: int) -> list[tuple[Entrant, ...]]:
+def lineups(entrants: Sequence[Entrant], players: int) -> Iterator[tuple[Entrant, ...]]:
     """Every table of a round robin. With more seats than entrants, some take several seats."""
     ordered = sorted(entrants, key=lambda entrant: entrant.name)
     if len(ordered) >= players:
-        return list(itertools.combinations(ordered, players))
-    return [
-        tuple(ordered[(first + seat) % len(ordered)] for seat in range(players))
-        for first in range(len(ordered) if players % len(ordered) else 1)
-    ]
+        yield from itertools.combinations(ordered, players)
+        return
+    for first in range(len(ordered) if players % len(ordered) else 1):
+        yield tuple(ordered[(first + seat) % len(ordered)] for seat in range(players))
