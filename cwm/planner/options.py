@@ -31,6 +31,7 @@ class SearchResult:
     seconds: float
     tier: Tier
     mismatch: str | None = None
+    processor_seconds: float = 0.0  # unlike `seconds`, not stretched by a busy machine
 
     @property
     def action(self) -> str:

@@ -71,6 +71,8 @@ def invoke(target: str, args: dict[str, Any]) -> dict[str, Any]:
     module_name, function = target.split(":")
     try:
         return {"result": getattr(sys.modules[module_name], function)(**args)}
+    except MemoryError:
+        raise  # the sandbox reports it, and replaces the worker
     except BaseException as error:
         return {"error": explain(error)}
 
@@ -78,8 +80,6 @@ def invoke(target: str, args: dict[str, Any]) -> dict[str, Any]:
 def explain(error: BaseException) -> str:
     if isinstance(error, ModelError):
         return str(error)
-    if isinstance(error, MemoryError):
-        return "MemoryError: the code asked for more memory than its limit allows"
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in _files]
     lines = [*traceback.format_list(frames[-6:]), *traceback.format_exception_only(error)]
     return "".join(lines).rstrip()[:6000]

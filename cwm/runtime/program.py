@@ -10,6 +10,7 @@ from cwm.runtime import loader
 from cwm_sandbox import ConfinementError, SandboxError, Worker
 
 CALL_SECONDS = 20.0
+COMPILE_SECONDS = 180.0
 ALLOW_UNCONFINED = "CWM_ALLOW_UNCONFINED"
 
 
@@ -38,10 +39,15 @@ class Program:
         return self._worker is not None and self._worker.alive
 
     def call(
-        self, function: Callable[..., Any], /, *, timeout: float = CALL_SECONDS, **args: Any
+        self, function: Callable[..., Any] | str, /, *, timeout: float = CALL_SECONDS, **args: Any
     ) -> Any:
-        """What `function(**args)` returns in the worker. Any failure there is a `ModelError`."""
-        request = {"target": f"{function.__module__}:{function.__name__}", "args": args}
+        """What `function(**args)` returns in the worker. Any failure there is a `ModelError`.
+
+        Give the function as "module:name" if its module is too heavy to import here.
+        """
+        if not isinstance(function, str):
+            function = f"{function.__module__}:{function.__name__}"
+        request = {"target": function, "args": args}
         try:
             reply = self._started().call(f"{loader.__name__}:invoke", request, timeout=timeout)
         except ConfinementError as error:

@@ -1,0 +1,119 @@
+"""The `cwm` agent: search over the pack's model, or a solved policy where the game is small."""
+
+import functools
+import os
+import random
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from cwm.agents.equilibrium import Solution, solve
+from cwm.agents.options import read_options
+from cwm.agents.protocol import Decision, ForfeitError, Turn
+from cwm.errors import InputError, ModelError
+from cwm.game.contract import Tier
+from cwm.game.pack import Pack
+from cwm.planner.options import SearchOptions
+from cwm.runtime.searcher import Searcher
+
+
+class SearchAgent:
+    def __init__(
+        self,
+        pack: Pack,
+        options: SearchOptions,
+        *,
+        tier: Tier | None = None,
+        use_value: bool = True,
+        use_equilibrium: bool = False,
+    ) -> None:
+        self._pack = pack
+        self._options = options
+        self._use_equilibrium = use_equilibrium
+        self._searcher = Searcher(pack, tier=tier, use_value=use_value)
+
+    def prepare(self) -> None:
+        if self._solution is None:
+            self._searcher.prepare(self._options)
+
+    def act(self, turn: Turn) -> Decision:
+        if solved := self._solved_move(turn):
+            return solved
+        try:
+            result = self._searcher.search(
+                turn.view,
+                turn.player,
+                seed=turn.seed,
+                options=self._options,
+                legal_actions=turn.legal_actions,
+                game_id=turn.game_id,
+            )
+        except ModelError as error:
+            if not turn.legal_actions:
+                raise ForfeitError(f"Its model failed, and no moves are shown. {error}") from error
+            action = random.Random(turn.seed).choice(turn.legal_actions)
+            return Decision(action, tier=self._searcher.tier, mismatch=str(error))
+        return Decision(
+            result.action,
+            value=result.value,
+            simulations=result.simulations,
+            seconds=result.seconds,
+            tier=result.tier,
+            mismatch=result.mismatch,
+        )
+
+    def close(self) -> None:
+        self._searcher.close()
+
+    @functools.cached_property
+    def _solution(self) -> Solution | None:
+        try:
+            return solve(self._pack) if self._use_equilibrium else None
+        except ModelError:
+            return None  # the search meets the same fault only where it matters, and reports it
+
+    def _solved_move(self, turn: Turn) -> Decision | None:
+        """A draw from the equilibrium, unless the referee has left what the model knows."""
+        if self._solution is None:
+            return None
+        odds = self._solution.probabilities(turn.view, turn.player)
+        if not odds or odds.keys() != set(turn.legal_actions or odds):
+            return None
+        action = random.Random(turn.seed).choices(list(odds), list(odds.values()))[0]
+        value = self._solution.value(turn.view, turn.player)
+        return Decision(action, value=value, tier=self._pack.tier)
+
+
+class _Options(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    sims: int | None = Field(default=None, ge=1, le=1_000_000_000)
+    time: float | None = Field(default=None, gt=0, le=86_400)
+    rollouts: int = Field(default=1, ge=1, le=1000)
+    threads: int = Field(default=1, ge=0, le=64)  # 0: one for each core
+    exploration: float = Field(default=SearchOptions.exploration, ge=0)
+    solver: bool = True
+    reuse: bool = True
+    value: bool = True
+    search: Literal["auto", "mcts", "ismcts"] = "auto"
+    tier: Tier | None = None
+
+
+def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
+    given = read_options("cwm", options, _Options)
+    if given.tier == "compiled" and "kernel.py" not in pack.files:
+        raise InputError(f"{pack.name} has no kernel, so it plays only with tier=python.")
+    if given.search == "mcts" and pack.information == "imperfect":
+        raise InputError(f"{pack.name} has hidden information: use search=ismcts.")
+    search = SearchOptions(
+        simulations=given.sims,
+        seconds=given.time,
+        rollouts=given.rollouts,
+        threads=given.threads or min(os.cpu_count() or 1, 64),
+        solver=given.solver,
+        reuse=given.reuse,
+        exploration=given.exploration,
+    )
+    return SearchAgent(
+        pack, search, tier=given.tier, use_value=given.value, use_equilibrium=given.search == "auto"
+    )
