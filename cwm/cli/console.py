@@ -26,6 +26,11 @@ def plain(text: object) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
+def file_stem(name: str) -> str:
+    """A game's name, made fit to begin a file's."""
+    return re.sub(r"\W+", "_", name)
+
+
 def print_json(data: object) -> None:
     out.file.write(json.dumps(data, indent=2) + "\n")
     out.file.flush()

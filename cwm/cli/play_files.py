@@ -2,13 +2,12 @@
 
 import contextlib
 import itertools
-import re
 from pathlib import Path
 
+from cwm.cli.console import file_stem
 from cwm.cli.play_game import Game
 from cwm.errors import InputError
 from cwm.game.folders import user_games
-from cwm.game.pack import Pack
 from cwm.game.records import Record, Step, write_records
 
 
@@ -17,6 +16,7 @@ class Saves:
 
     def __init__(self, game: Game, resumed: Path | None) -> None:
         self._game = game
+        self._stem = file_stem(game.pack.name)
         self._own = [resumed] if resumed else []
 
     def save(self, name: str) -> Path:
@@ -29,7 +29,7 @@ class Saves:
 
     def autosave(self) -> Path | None:
         """Keep the latest game of each name, if the disk allows."""
-        path = user_games().with_name("saved") / f"{_stem(self._game.pack)}.jsonl"
+        path = user_games().with_name("saved") / f"{self._stem}.jsonl"
         with contextlib.suppress(OSError):
             write_records(path, [self._moves()])
             return path
@@ -37,7 +37,7 @@ class Saves:
 
     def report(self, problem: str) -> Path:
         pack = self._game.pack
-        path = Path(f"{_stem(pack)}-reports.jsonl")
+        path = Path(f"{self._stem}-reports.jsonl")
         if pack.path and not pack.bundled:
             path = pack.path / "reports.jsonl"
         record = self._game.record(problem=problem).model_copy(update={"unfinished": True})
@@ -53,9 +53,5 @@ class Saves:
     def _default(self) -> Path:
         if self._own:
             return self._own[-1]
-        paths = (Path(f"{_stem(self._game.pack)}-{n}.jsonl") for n in itertools.count(1))
+        paths = (Path(f"{self._stem}-{n}.jsonl") for n in itertools.count(1))
         return next(path for path in paths if not path.exists())
-
-
-def _stem(pack: Pack) -> str:
-    return re.sub(r"\W+", "_", pack.name)

@@ -27,11 +27,12 @@ class Prompt:
             if seat not in self._sessions:
                 self._sessions[seat] = PromptSession(reserve_space_for_menu=4)
             return self._sessions[seat].prompt([("bold", message)], completer=MoveCompleter(legal))
+        out.print(message, end="")
         data = sys.stdin.buffer.readline(_MAX_LINE) if sys.stdin else b""
+        line = data.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+        out.print(plain(line), soft_wrap=True)
         if not data:
             raise EOFError
-        line = data.decode("utf-8-sig", errors="replace").rstrip("\r\n")
-        out.print(plain(message + line), soft_wrap=True)
         return line
 
 

@@ -38,7 +38,6 @@ def command(
         int | None,
         typer.Option(metavar="SEAT", min=0, help="Closed deck: keep only what this seat saw."),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write randomly played games with every position in full.
@@ -48,8 +47,6 @@ def command(
     name, referee = _source(game)
     if out.is_dir():
         raise InputError(f"{out} is a folder. Give --out the name of a file.")
-    if out.exists() and out.stat().st_size and not force:
-        raise InputError(f"{out} already exists. Choose another name, or add --force.")
     with contextlib.closing(referee.open()) as engine:
         players = len(engine.position([]).observations)
         if viewer is not None and viewer >= players:

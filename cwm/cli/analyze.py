@@ -1,0 +1,97 @@
+"""`cwm analyze`: a designer's report on a game."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+from cwm.arena.analysis import Analysis, summarize
+from cwm.arena.analysis_games import play_sample
+from cwm.arena.analysis_text import method, sections
+from cwm.cli import console
+from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, file_stem, plain, print_json
+from cwm.cli.standings import print_grid
+from cwm.errors import InputError
+from cwm.game.files import write_atomic
+from cwm.game.pack import load_pack
+
+DEFAULT_GAMES = 200
+DEFAULT_SECONDS = 35.0
+
+
+def command(
+    game: GameArgument,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=10_000,
+            help=f"Games in each experiment.  [default: {DEFAULT_GAMES}, if the time allows]",
+        ),
+    ] = None,
+    sims: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=10_000_000,
+            help="Simulations a move in skilled play.  [default: what fits the time, else 256]",
+        ),
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(
+            metavar="S",
+            help=f"Stop playing after this long.  [default: {DEFAULT_SECONDS:g}, or no limit"
+            " with --games]",
+        ),
+    ] = None,
+    seed: SeedOption = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The HTML report.  [default: GAME-analysis.html]"),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure a game's balance, length, openings and depth by letting the search play it."""
+    pack = load_pack(game)
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"--seconds must be a number above 0, not {seconds:g}.")
+    page = out or Path()
+    if page.is_dir():
+        page /= f"{file_stem(pack.name)}-analysis.html"
+    page.parent.mkdir(parents=True, exist_ok=True)  # a wrong path fails before the games
+    columns = "{task.description}", BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+        sample = play_sample(
+            pack,
+            games=games or DEFAULT_GAMES,
+            simulations=sims,
+            seconds=seconds or (None if games else DEFAULT_SECONDS),
+            seed=seed,
+            progress=lambda stage, share: bar.update(task, description=stage, completed=share),
+        )
+    analysis = summarize(pack, sample, seed=seed)
+    if as_json:
+        print_json(analysis.model_dump(mode="json"))
+    else:
+        _print(analysis)
+    if out or not as_json:
+        from cwm.arena.analysis_page import analysis_page
+
+        write_atomic(page, analysis_page(analysis))
+        err.print(plain(f"\nThe report, with plots, is in {page}"), soft_wrap=True)
+
+
+def _print(analysis: Analysis) -> None:
+    console.out.print(plain(f"Analysis of {analysis.game}"), style="bold")
+    console.out.print(method(analysis), style="dim")
+    for section in sections(analysis).values():
+        console.out.print(f"\n{section.title}", style="bold cyan")
+        console.out.print(section.note, style="dim" if section.grid else None)
+        if section.grid:
+            print_grid(section.grid)

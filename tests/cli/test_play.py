@@ -1,0 +1,185 @@
+import dataclasses
+import json
+import re
+import threading
+from pathlib import Path
+
+import pytest
+
+from cwm.agents.protocol import Decision
+from cwm.cli import play, play_bots, play_session
+from cwm.game.pack import save_pack
+from cwm.game.records import read_records
+from support import PACKS, small_pack, with_edit
+from support.cli import run_cwm
+
+NIM, KUHN, RACE = (PACKS / name for name in ("nim", "kuhn", "dice_race"))
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def sit(game, lines, *options, vs="random"):
+    opponent = ["--vs", vs] if vs else []
+    result = run_cwm("play", game, *opponent, *options, input="\n".join(lines) + "\n")
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
+def saved(name):
+    return read_records(Path(name))[0].actions
+
+
+class Telltale:
+    """Says all it can about its own observation."""
+
+    def act(self, turn):
+        secret = sum(map(ord, json.dumps(turn.observation)))
+        return Decision(turn.legal_actions[0], secret, secret, 1.0, mismatch=str(turn.observation))
+
+
+def test_a_whole_game_against_the_default_agent(monkeypatch):
+    monkeypatch.setattr(play, "DEFAULT_AGENT", "cwm:sims=2000")
+    monkeypatch.setattr(play_session, "DEFAULT_AGENT", "cwm:sims=2000")
+    text = sit(NIM, ["hint", *["1"] * 7], vs=None)
+    assert "Hint: take 1" in text
+    assert re.search(r"cwm played take \d  \(expects", text)
+    assert "Game over. cwm wins." in text
+
+
+def test_two_people_share_the_keyboard():
+    text = sit(NIM, ["3", "3", "3", "3", "1"], vs="human")
+    assert "Player 1 played take 3" in text
+    assert "Player 0 wins." in text
+
+
+def test_mistakes_are_explained_and_the_end_of_input_keeps_the_game():
+    text = sit(NIM, ["undo", "take", "take 4", "", "rules", "help", "2"])
+    assert "no move to take back" in text
+    assert "'take' is ambiguous" in text
+    assert "'take 4' is not a legal move" in text
+    assert "The input ended" in text
+    assert saved(text.split("--resume ")[-1].strip())[0] == "take 2"
+
+
+def test_undo_takes_back_the_replies_and_keeps_the_dice():
+    rolls = set()
+    for seed in range(4):
+        names = [f"{seed}-{n}" for n in range(3)]
+        lines = ["g", f"save {names[0]}", "undo", f"save {names[1]}", "g", f"save {names[2]}"]
+        sit(RACE, lines, "--seed", seed)
+        first, undone, again = map(saved, names)
+        assert undone == [] and first == again
+        rolls.add(tuple(first))
+    assert len(rolls) > 1
+
+
+def test_a_resumed_game_goes_on_as_an_unbroken_one():
+    whole = sit(RACE, ["g", "g"], "--seed", 5, "--seat", 1)
+    sit(RACE, ["g", "save", "quit"], "--seed", 5, "--seat", 1)
+    resumed = sit(RACE, ["g"], "--resume", "dice_race-1.jsonl", vs=None)
+    assert "Game over" in whole
+    assert resumed.split("Your move>")[-1] == whole.split("Your move>")[-1]
+
+
+def test_save_spares_other_files():
+    Path("notes").write_text("mine")
+    assert "already exists" in sit(NIM, ["save notes"])
+    assert Path("notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"game": "chess"}, "a game of chess, not of nim"),
+        ({"steps": [{"action": "take 9"}]}, "action 1 is not legal"),
+        ({"agents": ["human", "py:mine:Agent"]}, "name it again with --vs"),
+    ],
+)
+def test_a_saved_game_that_does_not_fit_is_refused(change, message):
+    record = {"format": 1, "id": "a", "game": "nim", "returns": [0, 0], "steps": []}
+    Path("saved").write_text(json.dumps(record | change))
+    result = run_cwm("play", NIM, "--resume", "saved")
+    assert result.exit_code == 2 and message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--seat", 2], "Choose from: 0, 1"),
+        (["--vs", "random", "--vs", "random"], "give --vs once"),
+        (["--vs", "randm"], "Did you mean 'random'?"),
+    ],
+)
+def test_bad_seating_is_refused(options, message):
+    result = run_cwm("play", NIM, *options)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_the_screen_does_not_depend_on_the_opponents_card(monkeypatch):
+    monkeypatch.setattr(play_bots, "make_agent", lambda spec, pack: Telltale())
+    screens = []
+    for card in "JK":
+        steps = [{"action": card}, {"action": "Q"}]
+        record = {"format": 1, "id": "a", "game": "kuhn", "returns": [0, 0], "steps": steps}
+        Path("saved").write_text(json.dumps(record))
+        screen = sit(KUHN, ["hint", "save", "moves", "x"], "--resume", "saved", "--seat", 1)
+        assert saved("saved") == [card, "Q", "bet"]
+        screens.append(screen + run_cwm("replay", "saved", "--game", KUHN).stdout.split("\n", 1)[1])
+    assert "random moved" in screens[0] and "Hint: bet" in screens[0]
+    assert screens[0] == screens[1]
+
+
+def test_the_board_comes_before_the_agent_is_ready(monkeypatch):
+    release, closed = threading.Event(), threading.Event()
+
+    class Slow(Telltale):
+        prepare, close = staticmethod(lambda: release.wait(60)), staticmethod(closed.set)
+
+    monkeypatch.setattr(play_bots, "make_agent", lambda spec, pack: Slow())
+    assert "13 left" in sit(NIM, ["quit"])
+    assert not closed.is_set()
+    release.set()
+    assert closed.wait(60)
+
+
+def test_a_report_keeps_the_position_and_the_words(monkeypatch):
+    pack = save_pack(small_pack("nim"), Path("mine"))
+    sit("mine", ["report", "report four should do", "2", "report me too"])
+    first, second = read_records(pack.path / "reports.jsonl")
+    assert (first.problem, first.unfinished, first.actions) == ("four should do", True, [])
+    assert second.actions[0] == "take 2"
+
+    monkeypatch.setattr(play, "load_pack", lambda _: dataclasses.replace(pack, bundled=True))
+    sit("mine", ["report bundled"])
+    assert read_records(Path("nim-reports.jsonl"))[0].problem == "bundled"
+
+
+def test_the_referee_rules_and_the_model_draws_in_its_own_format():
+    nim = small_pack("nim")
+    referee = with_edit(nim, "[dict(state), dict(state)]", '[{"heap": state["stones"]}] * 2')
+    referee = with_edit(referee, "(1, 2, 3) if", "(1, 2, 3, 4) if").files["model.py"]
+    pack = with_edit(nim, "(1, 2, 3) if", "(1, 2, 3, 4)[: 3 + (state['stones'] > 11)] if")
+    pack = pack.with_files({"referee.py": referee}).with_settings(referee="referee.py")
+    text = sit(save_pack(pack, Path("mine")).path, ["1", "1", "4"], vs="human")
+    assert "(12 left)" in text
+    assert "heap: 7" in text  # the model has lost the thread, and the game goes on
+
+
+def test_a_games_text_stays_text():
+    pack = with_edit(small_pack("nim"), '"o " *', '"[red]\\x1b[2J" + "o " *')
+    text = sit(save_pack(pack, Path("mine")).path, ["\x1b[1m[bold]"])
+    assert "\x1b" not in text
+    assert "[red]\\x1b[2J" in text
+
+
+def test_a_person_can_enter_a_match():
+    result = run_cwm(
+        "match", NIM, "human", "random", "--games", 1, "--json", input="?\n" + "1\n" * 7
+    )
+    person = result.json["agents"][0]
+    assert (person["wins"] + person["losses"], person["forfeits"]) == (1, 0)
+    assert "13 left" in result.stderr
