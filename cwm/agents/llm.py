@@ -6,7 +6,14 @@ from cwm.agents.options import POSITIONAL, read_options
 from cwm.agents.protocol import Agent, Decision, ForfeitError, Turn, VoidGameError
 from cwm.errors import InputError
 from cwm.game.pack import Pack
-from cwm.llm.client import LLM, Message, ProviderError, RateLimitError, UnfinishedReplyError
+from cwm.llm.client import (
+    LLM,
+    Message,
+    ProviderError,
+    RateLimitError,
+    SetupError,
+    UnfinishedReplyError,
+)
 from cwm.llm.history import compact, history_of
 from cwm.llm.moves import extract_move
 from cwm.llm.providers import CHOICES, open_llm
@@ -38,6 +45,8 @@ class LLMAgent:
             except UnfinishedReplyError as error:
                 # A move in a reply that stops short may not be the one it would have ended on.
                 reply, move, problem = error.reply, None, str(error)
+            except SetupError:  # replaying the game would meet the same wrong key or name
+                raise
             except (ProviderError, RateLimitError, OSError) as error:
                 raise VoidGameError(str(error)) from error
             else:
@@ -50,7 +59,7 @@ class LLMAgent:
                 Message("assistant", reply.text[-MAX_QUOTED_REPLY:]),
                 Message("user", render("move_again", problem=problem)),
             ]
-        raise ForfeitError(f"{problem} That was try {self._retries + 1}, the last.", tokens)
+        raise ForfeitError(f"{problem} (Try {self._retries + 1} of {self._retries + 1}.)", tokens)
 
     def _prompt(self, turn: Turn) -> str:
         return render(

@@ -77,7 +77,8 @@ class Service(ABC):
 
     def _explain(self, error: Exception) -> LLMError:
         status = getattr(error, "status_code", None)
-        said = " ".join(str(error).replace(self._key, "[key]").split())[:400]
+        said = str(error).replace(self._key, "[key]") if len(self._key) > 3 else str(error)
+        said = " ".join(said.split())[:400]
         said = "".join(filter(str.isprintable, said))
         if status == 429 or "rate_limit_error" in said:
             return RateLimitError(f"{self.name} hit a rate limit or quota. Try later. ({said})")

@@ -6,12 +6,12 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import BaseModel
 
 from cwm.game import cache
-from cwm.game.files import parse, read_text, write_atomic
+from cwm.game.files import parse, write_atomic
 from cwm.llm.client import (
     LLM,
     BudgetError,
@@ -52,7 +52,7 @@ class Transcript:
         folder: Path,
         *,
         max_calls: int,
-        on_progress: Callable[[Self], None] | None = None,
+        on_progress: Callable[["Transcript"], None] | None = None,
     ) -> None:
         self.llm = llm
         self.folder = folder
@@ -135,7 +135,7 @@ def _saved_calls(folder: Path) -> dict[str, list[tuple[Receipt, str]]]:
     for path in sorted(folder.glob(f"*{RECEIPT}")):
         reply = path.with_name(path.name.removesuffix(RECEIPT) + REPLY)
         try:
-            receipt = parse(Receipt, json.loads(read_text(path)), path)
+            receipt = parse(Receipt, json.loads(path.read_bytes()), path)
             text = reply.read_bytes().decode()
         except (ValueError, FileNotFoundError):
             logger.warning("The saved call %s is damaged, and will be made again.", path)

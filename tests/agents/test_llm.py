@@ -53,6 +53,11 @@ def test_a_failure_outside_the_llm_voids_the_game(error):
         LLMAgent(NIM, ScriptedLLM("Move: take 9", error)).act(turn())
 
 
+def test_a_wrong_key_is_the_users_mistake_and_no_loss():
+    with LLMServer(Answer(status=401)) as server, pytest.raises(InputError, match="OPENAI_API_KEY"):
+        make_agent(f"llm:openai/m,url={server.url('openai')}", NIM).act(turn())
+
+
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
 def test_a_spec_reaches_each_sdk(provider):
     with LLMServer(Answer("Move: take 1"), Answer("Move: take 9")) as server:
