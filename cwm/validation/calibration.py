@@ -74,7 +74,7 @@ def _truths(
         while not (position := model.position(actions)).terminal:
             if position.player == like.player and len(actions) >= len(like.view) - 1:
                 view = view_of(model.positions(actions), actions, like.player, "imperfect")
-                yield Point(f"calibration-{number}", like.player, view, {}), position.observations
+                yield Point(like.player, view, {}), position.observations
                 break
             actions.append(random_action(position, rng))
         played += len(actions)

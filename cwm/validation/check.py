@@ -36,8 +36,9 @@ def check_pack(
     unverified = _gaps(referee, records, observations)
     if hung(failures):
         return Report(failures=failures, unverified=("all else, because the model hangs or dies.",))
+    sound = not failures
     # A planner is of use only on a sound model that can read the referee's observations.
-    planner = None if failures or not (observations or pack.information == "perfect") else pack
+    planner = pack if sound and (observations or pack.information == "perfect") else None
     on_progress("Playing test games")
     tests = list(records)
     if referee:
@@ -56,7 +57,7 @@ def check_pack(
     lines = [record.actions for record in tests if record.viewer is None]
     failures = failures or check_properties(pack, seed=seed + 1, lines=lines)
     inference = Report()
-    if pack.information == "imperfect" and not hung(failures):
+    if pack.information == "imperfect" and sound and not hung(failures):
         on_progress("Testing inference")
         inference = check_inference(pack, seed=seed, records=_alternate(tests))
     if not failures:
@@ -64,6 +65,8 @@ def check_pack(
         failures = _other_code(pack, lines, seed, transitions)
     elif pack.files.keys() & {"kernel.py", "value.py"}:
         unverified += ("the kernel and the value function, because the model fails.",)
+    if pack.information == "imperfect" and not sound:
+        unverified += ("inference, because the model breaks the contract.",)
     return replace(
         report,
         inference=inference.inference,

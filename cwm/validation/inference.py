@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
+from itertools import chain
 
 from cwm.errors import ModelError
 from cwm.game.contract import Engine
@@ -85,8 +85,8 @@ def _as_the_model_sees(model: Engine, records: Sequence[Record]) -> Iterator[Rec
 
 
 def _random_games(model: Engine, rng: random.Random) -> Iterator[Record]:
-    for number in count():
-        yield Record.of(f"random-{number}", "", *playout(model, rng))
+    while True:
+        yield Record.of("random", "", *playout(model, rng))
 
 
 def belief_distances(pack: Pack, *, seed: int, generic: bool = False) -> dict[str, list[float]]:

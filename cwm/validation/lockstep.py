@@ -15,6 +15,7 @@ from cwm.validation.report import HANG, Failure, crash
 _SEARCH_POSITIONS = 2_000
 _SHRINK_POSITIONS = 3_000
 _GAMES = 100
+_SUBSTITUTES = 10  # actions tried in place of two
 _LONGEST_DRAWN_GAME = 1_000
 
 # The next action in a position, or None to stop.
@@ -148,16 +149,19 @@ def _draw_games(lockstep: _Lockstep, seed: int) -> None:
 
 
 def _drop_moves(lockstep: _Lockstep) -> None:
-    """Leave out runs of moves. Hypothesis shrinks indices, which mean other moves once shifted."""
+    """Drop or merge moves. Hypothesis shrinks indices, which mean other moves once shifted."""
     while best := lockstep.best:
-        for line in _shorter(best.actions):
+        for line in _shorter(best.actions, lockstep.first):
             if lockstep.follow(line):
                 break
         if lockstep.best is best:
             return
 
 
-def _shorter(line: list[str]) -> Iterator[list[str]]:
+def _shorter(line: list[str], engine: Engine) -> Iterator[list[str]]:
     for size in (64, 32, 16, 8, 4, 2, 1):
         for start in range(len(line) - size - 1, -1, -max(size // 4, 1)):
             yield line[:start] + line[start + size :]
+    for start, position in enumerate(engine.positions(line)[:-2]):
+        for action in position.legal_actions[:_SUBSTITUTES]:
+            yield [*line[:start], action, *line[start + 2 :]]

@@ -28,14 +28,14 @@ def end_of(record: Record, player: int) -> Point:
         for index, step in enumerate(record.steps)
         if step.player == player and step.legal_actions is not None
     }
-    return Point(record.id, player, record.view(player), legal, to_move=False)
+    return Point(player, record.view(player), legal, to_move=False)
 
 
 def cut(point: Point, count: int) -> Point:
     """The earlier point after `count` actions."""
     observation, action = point.view[count]
     view = [*point.view[:count], (observation, None)]
-    return Point(point.game, point.player, view, point.legal_actions, to_move=action is not None)
+    return Point(point.player, view, point.legal_actions, to_move=action is not None)
 
 
 def try_sampler(model: Engine, sampler: Sampler, method: str, point: Point) -> Replay:

@@ -77,7 +77,7 @@ def _longest_prefix(
             passed, cuts = result, cuts[middle + 1 :]
     matched = max(failed.matched, passed.matched if passed else 0)
     failure = failed.failure
-    if method == GENERIC and failure and failure.kind != HANG and not failed.history:
+    if method == GENERIC and failure and failure.kind != HANG:
         failure = _nearest_miss(model, whole, passed) or failure
     return max(min(matched, len(whole.view) - 1) - 1, 0), failure
 

@@ -20,7 +20,6 @@ HISTORY, STATE, GENERIC = "resample_history", "resample_state", "generic"
 class Point:
     """A moment of a game as one player knows it."""
 
-    game: str
     player: int
     view: View
     legal_actions: dict[int, list[str]]  # at the player's own turns, by index into the view
@@ -77,7 +76,6 @@ class Sampler:
             seed=self._next_seed(),
             count=count,
             to_move=point.to_move,
-            game=point.game,
         )
         return found
 

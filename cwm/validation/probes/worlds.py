@@ -27,17 +27,17 @@ def functions() -> list[str]:
 
 
 def histories(
-    method: str, view: View, player: int, seed: int, count: int, to_move: bool, game: str
+    method: str, view: View, player: int, seed: int, count: int, to_move: bool
 ) -> list[list[str]]:
     """The distinct histories among `count` draws."""
-    drawn = islice(_draws(method, view, player, seed, to_move, game), count)
+    drawn = islice(_draws(method, view, player, seed, to_move), count)
     return [list(history) for history in dict.fromkeys(map(tuple, drawn))]
 
 
 def state_position(view: View, player: int, seed: int) -> list[Any]:
     """The position of one state from `resample_state`, from which play has gone on a while."""
     model: Any = module("model")
-    state = next(_draws("resample_state", view, player, seed, True, ""))
+    state = next(_draws("resample_state", view, player, seed, True))
     position = first = describe(model, state)
     rng = random.Random(seed)
     for _ in range(_ACTIONS_AHEAD):
@@ -55,11 +55,11 @@ def sampled_worlds(
     """The observations, the state and the number of draws of each distinct world."""
     counts: dict[tuple[str, str], float] = {}
     replayed: dict[tuple[str, ...], tuple[str, str]] = {}
-    for drawn in islice(_draws(method, view, player, seed, True, str(seed)), count):
+    for drawn in islice(_draws(method, view, player, seed, True), count):
         if method == "resample_state":
             key = _key(drawn)
-        elif (key := replayed.get(tuple(drawn), ("", ""))) == ("", ""):
-            key = replayed[tuple(drawn)] = _key(_replay(drawn))
+        else:
+            key = replayed[tuple(drawn)] = replayed.get(tuple(drawn)) or _key(_replay(drawn))
         counts[key] = counts.get(key, 0) + 1
     return [(*key, number) for key, number in counts.items()]
 
@@ -73,13 +73,11 @@ def exact_worlds(view: View, player: int) -> list[tuple[str, str, float]] | None
     return [(*_key(world.state), world.weight) for world in beliefs.worlds]
 
 
-def _draws(
-    method: str, view: View, player: int, seed: int, to_move: bool, game: str
-) -> Iterator[Any]:
+def _draws(method: str, view: View, player: int, seed: int, to_move: bool) -> Iterator[Any]:
     rng = random.Random(seed)
     deadline = time.monotonic() + _SECONDS
     if method == "generic":
-        beliefs = _beliefs(game, player)
+        beliefs = _beliefs(player)
         beliefs.update(_copy(view), rng, to_move=to_move)
         weights = [world.weight for world in beliefs.worlds]
         while weights:
@@ -98,7 +96,7 @@ def _draws(
 
 
 @lru_cache(maxsize=1)
-def _beliefs(game: str, player: int) -> Beliefs:
+def _beliefs(player: int) -> Beliefs:
     """Kept from one decision of a game to the next, as in play."""
     return Beliefs(module("model"), player)
 
