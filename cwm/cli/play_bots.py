@@ -38,6 +38,8 @@ class Bot:
 
     def _prepare(self, outcome: Future[None]) -> None:
         try:
-            outcome.set_result(prepare_agent(self._agent))
-        except Exception as error:
+            prepare_agent(self._agent)
+        except BaseException as error:
             outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
