@@ -30,11 +30,11 @@ class Branch:
 class Node:
     """A state of the adapter. `spiel` is never changed."""
 
-    spiel: pyspiel.State  # after the last whole action
+    spiel: pyspiel.State = field(repr=False)  # after the last whole action
     history: Steps  # every step so far
     pending: Steps  # the steps of an action that is not yet whole
     rewards: list[float]
-    branch: Branch | None = None  # built on first use
+    branch: Branch | None = field(default=None, repr=False)  # built on first use
 
 
 class SpielModel:
@@ -67,6 +67,10 @@ class SpielModel:
 
     def advance(self, spiel: pyspiel.State, action: int) -> pyspiel.State:
         return spiel.child(action)
+
+    def searchable(self, node: Node) -> pyspiel.State:
+        """The state on which OpenSpiel's own bots run best."""
+        return node.spiel
 
     def max_length(self) -> int:
         """A bound on the steps in a game, chance included."""

@@ -1,7 +1,8 @@
 """Bargaining, dealt by rule: OpenSpiel is handed every valid deal in place of its own 1,000."""
 
+import functools
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import product
 from operator import mul
 from pathlib import Path
@@ -24,7 +25,7 @@ class Bargaining(SpielModel):
     def __init__(self, game: pyspiel.Game) -> None:
         pools = [pool for pool in product(range(1, 6), repeat=3) if sum(pool) in POOL_SIZES]
         self.deals = [deal for pool in pools for deal in _deals(pool)]
-        super().__init__(_game_with(self.deals))
+        super().__init__(_game_with(tuple(self.deals)))
         offers = [f"take {_text(offer.quantities)}" for offer in game.all_offers()]
         self._moves = [*offers, "agree"]
 
@@ -33,6 +34,15 @@ class Bargaining(SpielModel):
             return [(self._moves[action],) for action in actions]
         deals = (zip(DEAL_STEPS, self.deals[action], strict=True) for action in actions)
         return [tuple(f"{word} {_text(numbers)}" for word, numbers in deal) for deal in deals]
+
+    def searchable(self, node: Node) -> pyspiel.State:
+        """OpenSpiel's resampler reads through every deal, so leave out those of other pools."""
+        dealt, *moves = node.spiel.history()
+        deals = _deals(self.deals[dealt][0])
+        state = _game_with(tuple(deals)).new_initial_state()
+        for action in (deals.index(self.deals[dealt]), *moves):
+            state.apply_action(action)
+        return state
 
     def max_length(self) -> int:
         return len(DEAL_STEPS) + int(self.game.max_turns())
@@ -65,6 +75,7 @@ class Bargaining(SpielModel):
         return "\n".join(lines + ["Agreed."] * observation["agreed"])
 
 
+@functools.cache
 def _deals(pool: Numbers) -> list[Deal]:
     prices = product(*(range(POOL_VALUE // count + 1) for count in pool))
     valuations = [values for values in prices if sum(map(mul, values, pool)) == POOL_VALUE]
@@ -75,7 +86,8 @@ def _deals(pool: Numbers) -> list[Deal]:
     ]
 
 
-def _game_with(deals: Sequence[Deal]) -> pyspiel.Game:
+@functools.cache
+def _game_with(deals: tuple[Deal, ...]) -> pyspiel.Game:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "deals.txt"
         path.write_text("".join(" ".join(_text(n, ",") for n in deal) + "\n" for deal in deals))

@@ -1,8 +1,10 @@
 """Notation for gin rummy."""
 
+from itertools import pairwise
+
 import pyspiel
 
-from cwm.game.contract import CHANCE, Observation
+from cwm.game.contract import CHANCE, Observation, View
 from cwm.referees.adapter import Node, SpielModel, Steps
 
 RANKS, SUITS = "A23456789TJQK", "scdh"
@@ -63,6 +65,24 @@ class GinRummy(SpielModel):
                 *(" ".join(card if card in hand else " ." for card in suit) for suit in grid),
             ]
         )
+
+
+def history_for(view: View) -> list[str]:
+    """One game that gives this view of a player to move. It is a start for a resampler."""
+    actions: list[str] = []
+    unseen: list[int] = []  # the steps that dealt the opponent a card which has not shown yet
+    stock = dict.fromkeys(CARDS)
+    for (before, _), (after, _) in pairwise(view):
+        if before["to_move"] == CHANCE:
+            unseen.append(len(actions))
+        actions.append(after["last"])
+        for card in [*after["hand"], *after["known"], *after["pile"], after["upcard"]]:
+            if card in stock:
+                del stock[card]
+                actions[unseen.pop(-1 if before["to_move"] == CHANCE else 0)] = f"deal {card}"
+    for step, card in zip(unseen, stock, strict=False):
+        actions[step] = f"deal {card}"
+    return actions
 
 
 def _names(cards: list[int]) -> list[str]:

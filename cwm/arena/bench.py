@@ -1,0 +1,163 @@
+"""Simulations a second: our search beside OpenSpiel's, from the same decision in the same run."""
+
+import contextlib
+import random
+import re
+import time
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from cwm.agents.openspiel import BridgedSearch, open_search
+from cwm.agents.openspiel_bots import Budget
+from cwm.agents.openspiel_native import NativeSearch
+from cwm.agents.protocol import Turn
+from cwm.errors import InputError
+from cwm.game.contract import Engine, Tier, view_of
+from cwm.game.engine import LocalEngine
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.pack import Pack
+from cwm.game.playout import derive_seed, random_action
+from cwm.planner.options import SearchOptions
+from cwm.referees.source import Referee, open_referee
+from cwm.runtime.searcher import Searcher
+
+ROUNDS = 4  # the sides take turns, so that a change in the machine's load meets both
+WARM_UP_SIMULATIONS = 20
+SAMPLE_ROLLOUTS = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Benchmark:
+    game: str
+    tier: Tier
+    threads: int
+    simulations_per_second: float
+    baseline: str
+    baseline_simulations_per_second: float
+    rollout_steps: float  # the mean length of a random game from the decision
+    baseline_rollout_steps: float
+    differences: list[str]  # how the two sides' work differs
+
+    @property
+    def ratio(self) -> float:
+        return self.simulations_per_second / self.baseline_simulations_per_second
+
+
+def bench(
+    pack: Pack, *, seconds: float, threads: int = 1, tier: Tier | None = None, seed: int = 0
+) -> Benchmark:
+    """Give each side `seconds` in all, with one rollout a simulation and nothing solved or kept.
+
+    With `tier="python"`, the baseline is OpenSpiel's Python bot over the pack's own model.
+    """
+    if tier == "compiled" and "kernel.py" not in pack.files:
+        raise InputError(f"{pack.name} has no kernel. Try --tier python.")
+    with contextlib.ExitStack() as stack:
+        referee = stack.enter_context(contextlib.closing(open_referee(pack)))
+        actions = _first_decision(pack, referee, random.Random(seed))
+        positions = referee.positions(actions)
+        player = positions[-1].player
+        view = view_of(positions, actions, player, pack.information)
+        turn = Turn(player=player, view=view, legal_actions=None, seed=seed)
+        searcher = stack.enter_context(Searcher(pack, tier=tier, use_value=False))
+        searcher.prepare()
+        baseline = _same_model(pack) if tier == "python" else open_search(pack)
+        stack.callback(baseline.close)
+        ours, theirs = _race(searcher, baseline, turn, seconds / ROUNDS, threads)
+        native = isinstance(baseline, NativeSearch)
+        steps, whole = _rollout_lengths(referee, actions, random.Random(seed), native=native)
+        return Benchmark(
+            game=pack.name,
+            tier=searcher.tier,
+            threads=threads,
+            simulations_per_second=ours,
+            baseline=baseline.bot,
+            baseline_simulations_per_second=theirs,
+            rollout_steps=steps,
+            baseline_rollout_steps=whole,
+            differences=_differences(pack, searcher.tier, baseline, split=steps != whole),
+        )
+
+
+def _same_model(pack: Pack) -> BridgedSearch:
+    model = Referee("model.py", pack.files["model.py"], pack.bundled)
+    return BridgedSearch(pack, model, own_rollouts=True)
+
+
+def _first_decision(pack: Pack, referee: Engine, rng: random.Random) -> list[str]:
+    """The way to the first position in which a player has a choice."""
+    actions: list[str] = []
+    while not (position := referee.position(actions)).terminal and len(actions) < MAX_GAME_LENGTH:
+        if position.player >= 0 and len(position.legal_actions) > 1:
+            return actions
+        actions.append(random_action(position, rng))
+    raise InputError(f"No player had a choice in this game of {pack.name}. Try another --seed.")
+
+
+def _race(
+    searcher: Searcher,
+    baseline: NativeSearch | BridgedSearch,
+    turn: Turn,
+    seconds: float,
+    threads: int,
+) -> tuple[float, float]:
+    """Each side's simulations a second. Ours pays for its round trips, and the baseline not."""
+    options = SearchOptions(seconds=seconds, threads=threads, solver=False, reuse=False)
+    budget = Budget(simulations=WARM_UP_SIMULATIONS, solver=False, repeatable=False)
+    warm_up = replace(options, seconds=None, simulations=WARM_UP_SIMULATIONS)
+    searcher.search(turn.view, turn.player, seed=turn.seed, options=warm_up)
+    last = baseline.decide(turn, budget)
+    # The C++ ISMCTSBot does not tell how many simulations it ran in a given time.
+    counted = baseline.bot == "C++ ISMCTSBot"
+    while counted and last.seconds < seconds / 10:
+        last = baseline.decide(turn, replace(budget, simulations=4 * last.simulations))
+    ours, our_seconds, theirs, their_seconds = 0, 0.0, 0, 0.0
+    for number in range(ROUNDS):
+        seed, started = derive_seed(turn.seed, number), time.perf_counter()
+        ours += searcher.search(turn.view, turn.player, seed=seed, options=options).simulations
+        our_seconds += time.perf_counter() - started
+        budget = (
+            replace(budget, simulations=round(seconds * last.simulations / last.seconds))
+            if counted
+            else replace(budget, seconds=seconds)
+        )
+        last = baseline.decide(replace(turn, seed=seed), budget)
+        theirs += last.simulations
+        their_seconds += last.seconds
+    return ours / our_seconds, theirs / their_seconds
+
+
+def _rollout_lengths(
+    referee: Engine, start: list[str], rng: random.Random, *, native: bool
+) -> tuple[float, float]:
+    """The mean number of steps in our notation, and of the baseline's actions in the same games."""
+    steps, whole = [], []
+    for _ in range(SAMPLE_ROLLOUTS):
+        actions = list(start)
+        while not (position := referee.position(actions)).terminal:
+            actions.append(random_action(position, rng))
+        steps.append(len(actions) - len(start))
+        if native and isinstance(referee, LocalEngine):
+            first, last = (referee.state(line).spiel.move_number() for line in (start, actions))
+            whole.append(last - first)
+    return fmean(steps), fmean(whole or steps)
+
+
+def _differences(
+    pack: Pack, tier: Tier, baseline: NativeSearch | BridgedSearch, *, split: bool
+) -> list[str]:
+    native, hidden = isinstance(baseline, NativeSearch), pack.information == "imperfect"
+    shortcut = re.search(r"^def random_action\(", pack.files.get("kernel.py", ""), re.MULTILINE)
+    notes = {
+        "Our kernel picks each rollout move with `random_action`, without listing the legal"
+        " moves, and perhaps not uniformly.": tier == "compiled" and shortcut,
+        "Our notation splits OpenSpiel's moves, so our rollouts pick a step at a time where"
+        " OpenSpiel's list and pick whole moves.": split,
+        "We draw each simulation's world from a pool sampled once a search, where OpenSpiel"
+        " resamples for every simulation.": hidden and baseline.bot == "C++ ISMCTSBot",
+        "Both sides draw each simulation's world from a pool sampled once a search; only ours"
+        " pays for the sampling.": hidden and baseline.bot != "C++ ISMCTSBot",
+        "The baseline searches the game's Python code, in a sandbox of its own like ours, not a"
+        " C++ game.": not native,
+    }
+    return [note for note, applies in notes.items() if applies]

@@ -1,0 +1,101 @@
+"""`cwm bench`: simulations a second, beside OpenSpiel's."""
+
+import os
+from collections import defaultdict
+from dataclasses import asdict
+from statistics import geometric_mean
+from typing import Annotated, Any, Literal
+
+import typer
+from rich.table import Column, Table
+
+from cwm.arena.bench import Benchmark, bench
+from cwm.cli.console import JsonOption, SeedOption, err, out, plain, print_json
+from cwm.errors import InputError
+from cwm.game.folders import bundled_games
+from cwm.game.pack import load_pack
+
+SECONDS = (0.01, 600.0)
+
+
+def command(
+    game: Annotated[
+        str | None,
+        typer.Argument(metavar="[GAME]", help="A game or a pack. Without it, every bundled game."),
+    ] = None,
+    seconds: Annotated[float, typer.Option(help="Search time for each side in each game.")] = 2.0,
+    threads: Annotated[
+        int, typer.Option(min=1, max=4 * (os.cpu_count() or 1), help="Threads on our side.")
+    ] = 1,
+    tier: Annotated[
+        Literal["compiled", "python"] | None,
+        typer.Option(help="With python: that tier beside OpenSpiel's Python bot, on one model."),
+    ] = None,
+    seed: SeedOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Time the search beside OpenSpiel's, from a game's first decision.
+
+    Both sides play one random rollout a simulation. Solvers, value functions, stored policies and
+    tree reuse are off.
+    """
+    if not SECONDS[0] <= seconds <= SECONDS[1]:
+        raise InputError(f"--seconds must be from {SECONDS[0]:g} to {SECONDS[1]:g}, not {seconds}.")
+    bundled = sorted(file.parent.name for file in bundled_games().glob("*/game.toml"))
+    results = []
+    for pack in [load_pack(name) for name in ([game] if game is not None else bundled)]:
+        with err.status(f"Timing {plain(pack.name)}".replace("[", r"\[")):
+            results.append(bench(pack, seconds=seconds, threads=threads, tier=tier, seed=seed))
+    if not as_json:
+        _show(results)
+    elif game is not None:
+        print_json(_facts(results[0]))
+    else:
+        print_json({"games": list(map(_facts, results)), "geometric_means": _means(results)})
+
+
+def _facts(result: Benchmark) -> dict[str, Any]:
+    return asdict(result) | {"ratio": result.ratio}
+
+
+def _means(results: list[Benchmark]) -> dict[str, float]:
+    """The mean ratio against C++ baselines, and apart from it against Python ones."""
+    ratios = defaultdict(list)
+    for result in results:
+        ratios[result.baseline.split()[0]].append(result.ratio)
+    return {language: geometric_mean(group) for language, group in ratios.items()}
+
+
+def _show(results: list[Benchmark]) -> None:
+    figures = [Column(name, justify="right") for name in ("cwm", "OpenSpiel", "Ratio", "Rollout")]
+    names = Column("Game", overflow="fold", no_wrap=True)
+    table = Table(names, "Tier", *figures, "Bot", box=None, pad_edge=False, collapse_padding=True)
+    notes = defaultdict(list)
+    for result in results:
+        lengths = (
+            f"{steps:.0f}" for steps in (result.rollout_steps, result.baseline_rollout_steps)
+        )
+        table.add_row(
+            plain(result.game),
+            result.tier,
+            f"{result.simulations_per_second:,.0f}",
+            f"{result.baseline_simulations_per_second:,.0f}",
+            f"{result.ratio:,.1f}×",
+            "/".join(dict.fromkeys(lengths)),
+            result.baseline.removesuffix("Bot").replace("Python", "Py"),
+        )
+        for note in result.differences:
+            notes[note].append(plain(result.game))
+    threads = results[0].threads
+    sides = "one thread each" if threads == 1 else f"{threads} threads against OpenSpiel's one"
+    out.print(f"Simulations a second, {sides}\n", style="bold")
+    out.print(table)
+    out.print()
+    if len(results) > 1:
+        for language, mean in _means(results).items():
+            out.print(f"Geometric mean against the {language} bots: {mean:,.1f}×", style="bold")
+    out.print(
+        "Rollout: the mean steps of a random game from there (ours/OpenSpiel's).", style="dim"
+    )
+    for note, games in notes.items():
+        out.print(f"{', '.join(games)}: {note}" if len(results) > 1 else note, style="dim")
