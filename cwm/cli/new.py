@@ -1,0 +1,93 @@
+"""`cwm new`: make a playable game from its rules."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cwm.cli.console import JsonOption, SeedOption
+from cwm.cli.synthesis import (
+    ConversationOption,
+    FasterOption,
+    LlmOption,
+    MaxCallsOption,
+    UrlOption,
+    ValuesOption,
+    live_progress,
+    report,
+)
+from cwm.llm.providers import open_llm
+from cwm.synthesis.options import Options
+from cwm.synthesis.pipeline import synthesize
+from cwm.synthesis.rulebook import MAX_FILE_BYTES, parse_rules, read_rules
+
+
+def command(
+    rules: Annotated[
+        str,
+        typer.Argument(
+            metavar="RULES", help="A Markdown, text or PDF file, or - for standard input."
+        ),
+    ],
+    llm: LlmOption = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The pack's folder. Default: among your own games."),
+    ] = None,
+    referee: Annotated[
+        str | None,
+        typer.Option(metavar="R", help="The true game: openspiel:NAME or a Python file."),
+    ] = None,
+    records: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Recorded games to learn from.")
+    ] = None,
+    closed_deck: Annotated[
+        bool, typer.Option("--closed-deck", help="Learn from one player's view of each game.")
+    ] = False,
+    name: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Default: from the folder or the rules.")
+    ] = None,
+    description: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="One line for `cwm games`.")
+    ] = None,
+    max_calls: MaxCallsOption = Options.max_calls,
+    samples: Annotated[
+        int, typer.Option(metavar="N", help="Write N models, and drop bad ones by cross-play.")
+    ] = Options.samples,
+    faster: FasterOption = Options.faster,
+    values: ValuesOption = Options.values,
+    conversation: ConversationOption = False,
+    url: UrlOption = None,
+    seed: SeedOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Make a playable game from its rules.
+
+    An LLM writes the game as code, and repairs it until its tests pass. Every reply is saved, so
+    the same command resumes an interrupted run without paying again.
+    """
+    source: str | Path = Path(rules).expanduser()
+    if isinstance(source, Path) and rules != "-":
+        read_rules(source)  # a mistake here is worth more than a missing key
+    else:
+        source = parse_rules(sys.stdin.buffer.read(MAX_FILE_BYTES), "Standard input")
+    with live_progress(max_calls) as on_progress:
+        result = synthesize(
+            source,
+            llm=open_llm(llm, url=url),
+            out=out,
+            referee=referee,
+            records=records or (),
+            name=name,
+            description=description,
+            on_progress=on_progress,
+            closed_deck=closed_deck,
+            max_calls=max_calls,
+            samples=samples,
+            faster=faster,
+            values=values,
+            conversation=conversation,
+            seed=seed,
+        )
+    report(result, as_json=as_json)

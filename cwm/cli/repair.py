@@ -1,0 +1,74 @@
+"""`cwm repair`: correct a game from edited rules, reports or true games."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cwm.cli.console import GameArgument, JsonOption, SeedOption
+from cwm.cli.synthesis import (
+    ConversationOption,
+    FasterOption,
+    LlmOption,
+    MaxCallsOption,
+    UrlOption,
+    ValuesOption,
+    live_progress,
+    report,
+)
+from cwm.game.pack import load_pack
+from cwm.llm.providers import open_llm
+from cwm.synthesis.options import Options
+from cwm.synthesis.repair import repair
+
+
+def command(
+    game: GameArgument,
+    llm: LlmOption = None,
+    problem: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WORDS", help="What is wrong, or an answer to a question. Repeatable."
+        ),
+    ] = None,
+    records: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="True games, a match log, or reports from cwm play."),
+    ] = None,
+    referee: Annotated[
+        str | None,
+        typer.Option(metavar="R", help="openspiel:NAME or a Python file. Default: the pack's own."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a repaired copy here instead.")
+    ] = None,
+    max_calls: MaxCallsOption = Options.max_calls,
+    faster: FasterOption = 0,
+    values: ValuesOption = 0,
+    conversation: ConversationOption = False,
+    url: UrlOption = None,
+    seed: SeedOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Correct a game after you edit its rules.md, or from reports and true games.
+
+    Problems that you reported inside `cwm play` are picked up too. The pack is replaced only by
+    one that passes its tests.
+    """
+    load_pack(game)  # a mistake here is worth more than a missing key
+    with live_progress(max_calls) as on_progress:
+        result = repair(
+            game,
+            llm=open_llm(llm, url=url),
+            problems=problem or (),
+            records=records,
+            referee=referee,
+            out=out,
+            on_progress=on_progress,
+            max_calls=max_calls,
+            faster=faster,
+            values=values,
+            conversation=conversation,
+            seed=seed,
+        )
+    report(result, as_json=as_json)

@@ -1,0 +1,169 @@
+"""What `cwm new` and `cwm repair` share: options, live progress and the closing report."""
+
+import shlex
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from cwm.cli.console import err, out, plain, print_json
+from cwm.game.pack import Pack, known_games
+from cwm.llm.client import LLMError
+from cwm.synthesis.refine import headline
+from cwm.synthesis.run import Progress
+from cwm.synthesis.stages import Synthesis
+from cwm.synthesis.summary import Summary
+
+LlmOption = Annotated[
+    str | None,
+    typer.Option(
+        "--llm",
+        metavar="LLM",
+        help="anthropic/MODEL, openai/MODEL or exchange/DIR. Default: the one whose key is set.",
+    ),
+]
+UrlOption = Annotated[
+    str | None, typer.Option("--url", metavar="URL", help="A compatible server's base URL.")
+]
+MaxCallsOption = Annotated[int, typer.Option(metavar="N", help="The most LLM calls to make.")]
+FasterOption = Annotated[
+    int, typer.Option(metavar="N", help="Rounds of asking for a faster kernel.")
+]
+ValuesOption = Annotated[int, typer.Option(metavar="N", help="Value functions to try.")]
+ConversationOption = Annotated[
+    bool, typer.Option("--conversation", help="Repair in one chat, not in a tree of fresh prompts.")
+]
+
+FAILURES_SHOWN = 3
+UNRUN_LINES_SHOWN = 10
+CONSEQUENCES = {
+    "kernel.py": "No kernel passed, so the game plays on the slower Python tier",
+    "inference.py": "No inference.py passed, so the game plays from the generic sampler",
+}
+RESUME = "The replies so far are saved: the same command goes on from here."
+
+
+@contextmanager
+def live_progress(max_calls: int) -> Iterator[Callable[[Progress], None]]:
+    """One line for each step on standard error, above a running count of calls and tokens."""
+    started = False
+
+    def show(progress: Progress) -> None:
+        nonlocal started
+        started = True
+        counts = f"{progress.calls}/{max_calls} calls"
+        counts += f", {progress.replayed} replayed" if progress.replayed else ""
+        counts += f", {progress.tokens:,} tokens" if progress.tokens else ""
+        status.update(Text(counts))
+        if progress.message:
+            line = Text.assemble((f"[{counts}] ", "dim"), plain(progress.message))
+            err.print(line, soft_wrap=True)
+
+    try:
+        with err.status(Text("Preparing")) as status:
+            yield show
+    except (KeyboardInterrupt, LLMError, OSError):
+        if started:
+            err.print(RESUME, soft_wrap=True)
+        raise
+
+
+def report(result: Synthesis, *, as_json: bool) -> None:
+    """Say what was made and what was not, and exit with 1 if the model fell short."""
+    summary, pack = result.summary, result.pack
+    play = f"cwm play {shlex.quote(_handle(pack))}"
+    if as_json:
+        print_json(summary.model_dump() | {"name": pack.name, "path": str(pack.path), "play": play})
+    lines = [*_facts(pack, summary), *_caveats(pack, summary), ""]
+    if result.backup:
+        lines.append(f"The pack that this one replaces is kept in {result.backup}.")
+    if result.installed:
+        lines.append(f"Saved in {pack.path}. To play{'' if result.ok else ' it as it is'}:")
+    else:
+        lines.append("The earlier pack stays as it was. To try this attempt:")
+    console = err if as_json else out
+    console.print(plain("\n".join(["", *lines])), soft_wrap=True)
+    console.print(f"  {plain(play)}", style="bold", soft_wrap=True)
+    if not result.ok:
+        raise typer.Exit(1)
+
+
+def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
+    players = f"{pack.players} player{'s' * (pack.players > 1)}"
+    yield f"{pack.name}: {players}, {pack.information} information, {pack.tier} tier"
+    kinds = ", ".join(f"{count} {kind}" for kind, count in summary.calls_by_kind.items())
+    tokens = summary.input_tokens + summary.output_tokens
+    yield f"  LLM calls   {summary.calls}" + (f" ({kinds})" if kinds else "")
+    if tokens:
+        yield f"  Tokens      {summary.input_tokens:,} in, {summary.output_tokens:,} out"
+    if (accuracy := summary.accuracy.transition) is not None:
+        yield f"  Accuracy    {_share(accuracy)} on {summary.transitions:,} fresh transitions"
+    if found := summary.agreement:
+        yield f"  Scenarios   {found.scenarios} passed, {found.scenarios_overruled} overruled"
+        yield f"  Verdicts    {found.verdicts}, each now a test"
+        if count := found.second_model_transitions:
+            yield f"  Agreement   with an independent model on {count:,} fresh transitions"
+    if (accuracy := summary.accuracy.inference) is not None:
+        yield f"  Inference   {_share(accuracy)}"
+    if kept := [row for row in summary.kernel_speeds or () if row["kept"]]:
+        yield f"  Speed       {kept[-1]['simulations_per_second']:,} simulations a second"
+    if summary.values and summary.values["chosen"]:
+        match = summary.values["confirmation"]
+        gain = f"{match['advantage']:+.3f} ± {match['standard_error']:.3f}"
+        yield f"  Heuristic   value.py beat random rollouts by {gain} a game"
+    elif summary.values:
+        played = any("advantage" in row for row in summary.values["candidates"])
+        yield f"  Heuristic   none {'clearly beat random rollouts' if played else 'was usable'}"
+
+
+def _caveats(pack: Pack, summary: Summary) -> Iterator[str]:
+    for file, reason in summary.shortfalls.items():
+        yield f"\n{CONSEQUENCES[file]}: {headline(reason)}"
+    if summary.not_verified:
+        yield "\nNot verified:"
+        yield from (f"  - {item}" for item in summary.not_verified)
+    if summary.unrun_lines:
+        yield "\nLines of model.py that no test game ran:"
+        yield from (f"  {n:4}  {text}" for n, text in summary.unrun_lines[:UNRUN_LINES_SHOWN])
+        if (more := len(summary.unrun_lines) - UNRUN_LINES_SHOWN) > 0:
+            yield f"  and {more} more, listed in synthesis.json"
+    yield from _questions(pack, summary)
+    if summary.failures:
+        yield "\nThe model falls short:"
+        for failure in summary.failures[:FAILURES_SHOWN]:
+            yield "\n" + textwrap.indent(failure, "  ")
+        yield "\nThe same command with a higher --max-calls goes on from here."
+
+
+def _questions(pack: Pack, summary: Summary) -> Iterator[str]:
+    if not summary.questions:
+        return
+    yield "\nQuestions for the author, which the rules do not settle:"
+    for number, item in enumerate(summary.questions, start=1):
+        yield f"\n  {number}. {item.question}\n     Reading chosen: {item.reading}"
+        if item.actions is None:
+            yield "     No test game reached such a position."
+        else:
+            yield f"     For example after: {', '.join(item.actions) or 'no moves'}"
+            yield textwrap.indent(item.board or "", "       ")
+    repair = f"cwm repair {shlex.quote(_handle(pack))}"
+    yield f'\nTo answer, edit its rules.md and run `{repair}`, or add --problem "your answer".'
+
+
+def _share(value: float) -> str:
+    """Never rounded up to 1."""
+    return f"{value if value == 1 else min(value, 0.9999):.4f}"
+
+
+def _handle(pack: Pack) -> str:
+    """The shortest thing to type for the pack: its name if that finds it, else its path."""
+    folder = (pack.path or Path()).resolve()
+    known = known_games()
+    if folder.name in known and known[folder.name].resolve() == folder:
+        return folder.name
+    path = str(pack.path)
+    return f"./{path}" if path in known or path.startswith("-") else path

@@ -1,0 +1,112 @@
+"""The games that a model is learnt from: a referee's, recorded ones, or both."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from cwm.errors import InputError, ModelError
+from cwm.game.playout import derive_seed
+from cwm.game.records import Record
+from cwm.referees.source import Referee
+from cwm.synthesis.options import Options
+from cwm.validation.games import sample_games
+from cwm.validation.shape import measure_shape
+
+MIN_RECORDS_TO_HOLD_OUT = 8
+HELD_OUT_SHARE = 4  # one record in this many
+TEST_SHARE = 4  # a referee's first test games have the final test's transitions over this
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    referee: Referee | None
+    games: list[Record]  # may reach a prompt; in a closed deck, each holds one view
+    held_out: list[Record]  # without a referee, the only fresh games there are
+    settings: dict[str, Any]  # what the evidence tells of game.toml
+    closed_deck: bool
+    observations: bool  # the evidence says what an observation looks like
+
+
+def gather(
+    name: str,
+    referee: Referee | None,
+    records: Sequence[Record],
+    options: Options,
+    *,
+    hold_out: bool = True,
+) -> Evidence:
+    """Prepare the evidence, and refuse what is unusable before any call is paid for."""
+    closed_deck = options.closed_deck or any(record.viewer is not None for record in records)
+    settings: dict[str, Any] = {"name": name}
+    games, held_out = list(records), []
+    if referee:
+        try:
+            games, facts = _consult(referee, name, games, options)
+        except ModelError as error:
+            raise InputError(f"The referee does not work: {error}") from error
+        settings |= facts
+    elif hold_out and len(games) >= MIN_RECORDS_TO_HOLD_OUT:
+        split = len(games) - len(games) // HELD_OUT_SHARE
+        games, held_out = games[:split], games[split:]
+    counts = sorted({len(game.returns) for game in (*games, *held_out)})
+    if len(counts) != 1 or counts[0] < 1:
+        raise InputError(f"The records must be of one game, but have returns for {counts} players.")
+    settings["players"] = counts[0]
+
+    seen = [item for game in games for step in game.steps for item in step.observations or ()]
+    # For a game that we have no notation for, OpenSpiel's own text is all that it offers.
+    foreign = bool(referee and not referee.source and all(o.keys() == {"text"} for o in seen if o))
+    if foreign:
+        games = list(map(without_observations, games))
+    if closed_deck:
+        if foreign or settings.setdefault("information", "imperfect") == "perfect":
+            reason = "has no observations to learn from" if foreign else "hides nothing"
+            raise InputError(f"A closed deck needs players' views, but this referee {reason}.")
+        games, held_out = one_view_each(games), one_view_each(held_out)
+    if referee and not foreign:
+        settings["referee"] = referee.spec
+    return Evidence(
+        referee=referee,
+        games=games,
+        held_out=held_out,
+        settings=settings,
+        closed_deck=closed_deck,
+        observations=any(seen) and not foreign,
+    )
+
+
+def one_view_each(games: Sequence[Record]) -> list[Record]:
+    """Each game as one player saw it, the seats taking turns."""
+    return [
+        game if game.viewer is not None else game.closed(number % len(game.returns))
+        for number, game in enumerate(games)
+    ]
+
+
+def without_observations(game: Record) -> Record:
+    steps = [step.model_copy(update={"observations": None}) for step in game.steps]
+    return game.model_copy(update={"steps": steps, "final_observations": None})
+
+
+def _consult(
+    referee: Referee, name: str, records: list[Record], options: Options
+) -> tuple[list[Record], dict[str, Any]]:
+    """The referee's account of `records`, games of its own, and what it tells of the game."""
+    seed = derive_seed(options.seed, "samples")
+    facts = referee.facts()
+    with closing(referee.open()) as engine:
+        games = sample_games(engine, name, seed=seed, transitions=options.transitions // TEST_SHARE)
+        if referee.source is not None:
+            shape = measure_shape(referee.source, seed=seed, trusted=referee.trusted)
+            facts["information"] = shape.information
+        for record in records:
+            if record.viewer is not None:
+                games.append(record)
+                continue
+            try:
+                positions = engine.positions(record.actions)
+            except ModelError as error:
+                raise InputError(f"The referee rejects record {record.id!r}: {error}.") from error
+            games.append(Record.of(record.id, name, record.actions, positions))
+    return games, facts

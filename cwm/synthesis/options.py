@@ -1,0 +1,26 @@
+"""What a user can choose about a synthesis."""
+
+from dataclasses import dataclass
+
+from cwm.errors import InputError
+
+LIMITS = {"max_calls": (1, 10_000), "samples": (1, 16), "faster": (0, 20), "values": (0, 16)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    max_calls: int = 30  # LLM calls in all, replayed ones included
+    samples: int = 1  # models written side by side
+    faster: int = 1  # rounds of asking for a faster kernel
+    values: int = 3  # value functions to try
+    value_seconds: float = 100.0  # the length of their tournament
+    transitions: int = 10_000  # in the test that gives the reported accuracy
+    closed_deck: bool = False
+    conversation: bool = False  # repair in one growing chat, not in a tree of fresh prompts
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, (lowest, highest) in LIMITS.items():
+            if not lowest <= (value := getattr(self, name)) <= highest:
+                flag = "--" + name.replace("_", "-")
+                raise InputError(f"{flag} must be from {lowest} to {highest:,}, not {value}.")

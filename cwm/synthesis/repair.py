@@ -1,0 +1,162 @@
+"""Mend an existing pack from edited rules, an author's words or true games."""
+
+import difflib
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cwm.errors import InputError, ModelError
+from cwm.game.cache import digest
+from cwm.game.pack import OPENSPIEL_PREFIX, Pack, load_pack
+from cwm.game.records import Record, read_records
+from cwm.llm.client import LLM
+from cwm.llm.providers import open_llm
+from cwm.referees.source import Referee, find_referee, referee_of
+from cwm.synthesis.model import Blueprint
+from cwm.synthesis.options import Options
+from cwm.synthesis.output import RECORDS_FILE, Output, claim
+from cwm.synthesis.pipeline import plan, start
+from cwm.synthesis.run import Progress
+from cwm.synthesis.scenarios import scenario_in
+from cwm.synthesis.stages import Stages, Synthesis
+from cwm.synthesis.summary import Summary, read_summary
+from cwm.validation.wording import after
+
+REPORTS_FILE = "reports.jsonl"
+HEADING = "## Clarifications from the author"
+MAX_GAMES = 300  # of a long log; those with a mismatch come first
+MAX_PROBLEM_LENGTH = 5_000
+
+
+def repair(
+    game: str | Path,
+    *,
+    llm: str | LLM | None = None,
+    problems: Sequence[str] = (),
+    records: str | Path | None = None,
+    referee: str | None = None,
+    out: str | Path | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+    **options: Any,
+) -> Synthesis:
+    """Repair a pack in place, or into `out`. It is replaced only by one that passes its tests."""
+    pack = load_pack(game)
+    assert pack.path is not None
+    if pack.bundled and out is None:
+        raise InputError(f"{pack.name} is a bundled game. Add --out DIR to repair a copy.")
+    folder = Path(out).expanduser() if out else pack.path
+    in_place = folder.resolve() == pack.path.resolve()
+    old = read_summary(pack.path) or Summary(format=1)
+    chosen = replace(Options(faster=0, values=0, closed_deck=old.closed_deck), **options)
+    given = _of_this_game(pack, read_records(Path(records))) if records else []
+    problems = _problems(problems, [*given, *_optional(pack.path / REPORTS_FILE)])
+    true_game = find_referee(referee) if referee else _referee(pack, old)
+
+    # With no referee, what the author says is part of the rules from now on.
+    rules = pack.rules if true_game else _clarified(pack.rules, problems)
+    edited = old.rules_digest != digest(pack.rules)
+    changed = edited or rules != pack.rules
+    stored = _optional(pack.path / RECORDS_FILE)
+    scenarios = [
+        scenario
+        for scenario in map(scenario_in, stored)
+        if scenario and (not changed or scenario.still_applies(rules))
+    ]
+    games = _still_true([record for record in stored if not scenario_in(record)], true_game)
+    games += [record for record in given if not _problem_in(record)][:MAX_GAMES]
+    kept = {"name", "description"}
+    if not (changed or true_game):
+        kept |= {"players", "information", "min_return", "max_return", "max_length"}
+    blueprint = Blueprint(pack.settings.model_dump(include=kept), {"rules.md": rules})
+
+    client = open_llm(llm) if isinstance(llm, str | None) else llm
+    prepare = plan(blueprint, true_game, games, chosen, inherited=scenarios)
+    inputs = [folder / "rules.md"] * in_place + [Path(path) for path in (records, referee) if path]
+    with claim(folder, inputs, repairing=in_place) as output:
+        complaints = [f"The game's author reports a problem. {problem}" for problem in problems]
+        # A pack that does not say which rules it came from is left to its tests, if it has any.
+        if edited and (old.rules_digest or not (true_game or games or problems)):
+            complaints.insert(0, _edit(output, old, pack.rules))
+        modeller = prepare(start(client, output, chosen, on_progress))
+        stages = Stages(modeller, output, earlier_calls=old.earlier_calls + old.calls)
+        result = stages.complete(pack, ["\n\n".join(complaints)] if complaints else [])
+        if result.installed and in_place and (folder / REPORTS_FILE).exists():
+            (folder / REPORTS_FILE).replace(
+                output.transcript / f"reports-{digest(problems)[:8]}.jsonl"
+            )
+    return result
+
+
+def _optional(path: Path) -> list[Record]:
+    return read_records(path) if path.is_file() and path.stat().st_size else []
+
+
+def _of_this_game(pack: Pack, records: list[Record]) -> list[Record]:
+    """A tournament's log holds other games too."""
+    own = [record for record in records if record.game == pack.name]
+    if not own and len(names := sorted({record.game for record in records})) > 1:
+        raise InputError(f"The records are of {', '.join(names[:10])}, and none of {pack.name}.")
+    return sorted(own or records, key=lambda r: "first_mismatch" not in (r.model_extra or {}))
+
+
+def _problem_in(record: Record) -> str | None:
+    problem = (record.model_extra or {}).get("problem")
+    return problem if isinstance(problem, str) else None
+
+
+def _problems(words: Sequence[str], records: Sequence[Record]) -> list[str]:
+    """What the author said, on the command line and from inside a game."""
+    if any(not text.strip() or len(text) > MAX_PROBLEM_LENGTH for text in words):
+        raise InputError(f"--problem takes from 1 to {MAX_PROBLEM_LENGTH:,} characters.")
+    reports = [
+        f"{after(record.actions)}: {problem[:MAX_PROBLEM_LENGTH]}"
+        for record in records
+        if (problem := _problem_in(record))
+    ]
+    cleaned = (
+        " ".join(text.encode(errors="replace").decode().split()) for text in (*words, *reports)
+    )
+    return list(dict.fromkeys(cleaned))
+
+
+def _referee(pack: Pack, old: Summary) -> Referee | None:
+    """The pack's own, or the OpenSpiel game that it was learnt from but does not play in."""
+    if not pack.settings.referee and old.referee and old.referee.startswith(OPENSPIEL_PREFIX):
+        return find_referee(old.referee)
+    return referee_of(pack)
+
+
+def _clarified(rules: str, problems: Sequence[str]) -> str:
+    if not (new := [f"- {problem}\n" for problem in problems if f"- {problem}\n" not in rules]):
+        return rules
+    opening = (
+        "" if HEADING in rules else f"\n{HEADING}\n\nThese take precedence over the above.\n\n"
+    )
+    return f"{rules.rstrip()}\n{opening}{''.join(new)}"
+
+
+def _still_true(records: list[Record], referee: Referee | None) -> list[Record]:
+    """Without the games that an edited referee no longer allows."""
+    if referee is None:
+        return records
+    kept = []
+    with closing(referee.open()) as engine:
+        for record in records:
+            with suppress(ModelError):
+                if record.viewer is None:
+                    engine.position(record.actions)
+                    kept.append(record)
+    return kept
+
+
+def _edit(output: Output, old: Summary, rules: str) -> str:
+    """The complaint that the rules have changed, with the changes if they are known."""
+    complaint = (
+        "The rules were edited after this file was written. Make it follow them as they are."
+    )
+    if (before := output.earlier_rules(old.rules_digest)) is None:
+        return complaint
+    changes = difflib.unified_diff(before.splitlines(), rules.splitlines(), lineterm="", n=1)
+    return "\n".join([f"{complaint} The changes:", *list(changes)[2:]])

@@ -1,0 +1,169 @@
+"""Tests that come from the rules alone: some actions, and what must hold after them."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from cwm.game.contract import CHANCE, TERMINAL, Engine, Position
+from cwm.game.engine import IllegalActionError
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.playout import returns_of
+from cwm.game.records import Record, Step
+from cwm.synthesis.answers import ask_for
+from cwm.synthesis.run import Run
+
+MAX_SCENARIOS = 40
+ACTIONS_NAMED = 12  # of those on which two sides differ
+_MOVERS: dict[int, Literal["chance", "over"]] = {CHANCE: "chance", TERMINAL: "over"}
+
+
+def _fraction(value: object) -> object:
+    if isinstance(value, str) and re.fullmatch(r"-?\d{1,18} ?/ ?[1-9]\d{0,17}", value):
+        return float(Fraction(value.replace(" ", "")))
+    return value
+
+
+Number = Annotated[float, BeforeValidator(_fraction)]
+
+
+class Claim(BaseModel):
+    """Facts about one position. Only those that are given count."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False, extra="forbid")
+
+    to_move: int | Literal["chance", "over"] | None = None
+    all_legal: list[str] | None = None
+    legal: list[str] = []
+    illegal: list[str] = []
+    odds: dict[str, Number] = {}
+    returns: list[Number] | None = None  # the rewards so far, added up
+
+    @classmethod
+    def of(cls, positions: Sequence[Position]) -> Self:
+        """Everything about the last of `positions`."""
+        now = positions[-1]
+        return cls(
+            to_move=_MOVERS.get(now.player, now.player),
+            all_legal=now.legal_actions,
+            odds=now.chance_probabilities or {},
+            returns=returns_of(positions),
+        )
+
+    def objection(self, other: "Claim") -> "Claim | None":
+        """What this complete claim says on the points where `other` departs from it."""
+        mine = set(self.all_legal or ())
+        allowed = {*other.legal, *(other.all_legal or ())}
+        barred = set(other.illegal) if other.all_legal is None else mine - allowed
+        odds = {
+            outcome: self.odds.get(outcome, 0.0)
+            for outcome, chance in other.odds.items()
+            if outcome in mine and not _close([chance], [self.odds.get(outcome, 0.0)])
+        }
+        found = Claim(
+            to_move=None if other.to_move in (None, self.to_move) else self.to_move,
+            legal=sorted(mine & barred)[:ACTIONS_NAMED],
+            illegal=sorted(allowed - mine)[:ACTIONS_NAMED],
+            odds=dict(list(odds.items())[:ACTIONS_NAMED]),
+            returns=None
+            if other.returns is None or _close(other.returns, self.returns)
+            else self.returns,
+        )
+        if found == Claim():
+            return None
+        return Claim(to_move="over", returns=self.returns) if self.to_move == "over" else found
+
+    def __str__(self) -> str:
+        return json.dumps(self.model_dump(exclude_defaults=True), ensure_ascii=False)
+
+
+class Scenario(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    rule: str = ""  # quoted from the rules
+    why: str = ""
+    actions: list[str] = Field(max_length=MAX_GAME_LENGTH)
+    expect: Claim
+    question: str | None = None  # if the rules leave the case open; `why` is then the reading
+
+    def still_applies(self, rules: str) -> bool:
+        """Whether it rests on words that the rules still have."""
+        parts = [_words(part) for part in re.split(r"\.\.\.|…", self.rule)]
+        return not self.question and any(parts) and all(part in _words(rules) for part in parts)
+
+
+class Dispute(BaseModel):
+    """Two accounts of the position after `actions`."""
+
+    actions: list[str]
+    ours: Claim  # the model's
+    theirs: Claim  # a scenario's, or the second model's
+    scenario: Scenario | None = None
+
+
+class _Answer(BaseModel):
+    scenarios: list[Any] = Field(min_length=1)
+
+
+def write_scenarios(run: Run, rules: str) -> list[Scenario]:
+    """Scenarios from a call that sees the rules and no code. Malformed ones are left out."""
+    run.say("scenarios: asking for tests from the rules")
+    answer = ask_for(run, _Answer, "scenarios", rules=rules)
+    scenarios = []
+    for item in answer.scenarios[:MAX_SCENARIOS] if answer else ():
+        with suppress(ValidationError):
+            scenarios.append(Scenario.model_validate(item))
+    return scenarios
+
+
+def contradiction(model: Engine, scenario: Scenario) -> Dispute | None:
+    """Where `model` first departs from `scenario`."""
+    actions, claim = scenario.actions, scenario.expect
+    try:
+        model.position(actions)
+    except IllegalActionError as error:
+        actions, claim = actions[: error.index], Claim(legal=[error.action])
+    ours = Claim.of(model.positions(actions)).objection(claim)
+    return Dispute(actions=actions, ours=ours, theirs=claim, scenario=scenario) if ours else None
+
+
+def as_record(model: Engine, scenario: Scenario, name: str, number: int) -> Record:
+    """A scenario that `model` passes, as a record, so that `cwm check` runs it too."""
+    positions = model.positions(scenario.actions)
+    steps = [Step(action=action) for action in scenario.actions]
+    if not (now := positions[-1]).terminal:
+        odds, legal = now.chance_probabilities, now.legal_actions
+        steps.append(
+            Step(action=legal[0], player=now.player, legal_actions=legal, chance_probabilities=odds)
+        )
+    return Record(
+        format=1,
+        id=f"scenario-{number}",
+        game=name,
+        returns=returns_of(positions),
+        steps=steps,
+        unfinished=None if now.terminal else True,
+    ).model_copy(update={"scenario": scenario.model_dump(exclude_defaults=True)})
+
+
+def scenario_in(record: Record) -> Scenario | None:
+    try:
+        return Scenario.model_validate((record.model_extra or {}).get("scenario"))
+    except ValidationError:
+        return None
+
+
+def _close(first: Sequence[float], second: Sequence[float] | None) -> bool:
+    """Loosely, since an LLM writes a third as 0.3333."""
+    return len(first) == len(second or ()) and all(
+        math.isclose(a, b, abs_tol=1e-4) for a, b in zip(first, second or (), strict=True)
+    )
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))

@@ -1,0 +1,79 @@
+"""`synthesis.json`: how a pack was made, and how well it tested."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from cwm.errors import InputError
+from cwm.game.contract import Tier
+from cwm.game.files import parse, read_text
+
+SUMMARY_FILE = "synthesis.json"
+
+
+class Accuracy(BaseModel):
+    """Shares of fresh tests passed. None where there was nothing to test against."""
+
+    transition: float | None = None
+    inference: float | None = None
+
+
+class Agreement(BaseModel):
+    """The evidence that there is without a referee or records."""
+
+    scenarios: int  # that the model passes
+    scenarios_overruled: int  # by a verdict
+    verdicts: int
+    second_model_transitions: int  # on which an independent model plays the same
+
+
+class Question(BaseModel):
+    """A case that the rules do not settle."""
+
+    question: str
+    reading: str  # what the model does
+    actions: list[str] | None = None  # lead to a position that shows it, if a test game had one
+    board: str | None = None
+
+
+class Summary(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    format: Literal[1]
+    ok: bool = False  # the model passes every test
+    finished: bool = False  # False in a pack that was saved between stages
+    llm: str = ""
+    calls: int = 0
+    calls_by_kind: dict[str, int] = {}
+    earlier_calls: int = 0  # by the runs that made the pack which this one repaired
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seed: int = 0
+    evidence: Literal["referee", "records", "rules"] = "rules"
+    referee: str | None = None
+    closed_deck: bool = False
+    rules_digest: str | None = None
+    tier: Tier = "python"
+    accuracy: Accuracy = Accuracy()
+    transitions: int = 0  # on which the accuracy was measured
+    failures: list[str] = []  # of the model
+    shortfalls: dict[str, str] = {}  # by optional file: why the pack does without it
+    not_verified: list[str] = []
+    agreement: Agreement | None = None
+    unrun_lines: list[tuple[int, str]] = []  # of model.py, by number
+    questions: list[Question] = []
+    samples: list[dict[str, Any]] | None = None
+    kernel_speeds: list[dict[str, Any]] | None = None
+    values: dict[str, Any] | None = None
+
+
+def read_summary(folder: Path) -> Summary | None:
+    path = folder / SUMMARY_FILE
+    if not path.exists():
+        return None
+    try:
+        return parse(Summary, json.loads(read_text(path)), path)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}.") from error
