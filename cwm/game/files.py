@@ -1,5 +1,6 @@
 """Reading people's files, and writing ours whole or not at all."""
 
+import math
 import os
 import tomllib
 import uuid
@@ -13,6 +14,7 @@ from cwm.errors import InputError, unknown
 from cwm.game.limits import MAX_SOURCE_BYTES
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path, *, limit: int) -> bytes:
@@ -30,7 +32,9 @@ def read_bytes(path: Path, *, limit: int) -> bytes:
 
 def decode(data: bytes, source: object) -> str:
     """Text with Unix line ends, from UTF-8, UTF-16 or Windows-1252."""
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # The first encoding that fits: judging by looks would misread short or symbol-heavy UTF-8.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         raise InputError(f"{source} is not text. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

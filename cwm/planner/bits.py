@@ -30,7 +30,7 @@ def top_bit(x: int) -> int:
 def nth_bit(x: int, n: int) -> int:
     """The index of the set bit that has `n` set bits below it."""
     for _ in range(n):
-        x &= x - 1
+        x = signed(int(x) & (int(x) - 1))
     return ctz(x)
 
 

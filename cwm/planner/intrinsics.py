@@ -59,6 +59,12 @@ _mix = _binary(_emit_mix)
 _nth_bit = _binary(_emit_nth_bit)
 
 
+def _nth_bit_by_loop(x: int, n: int) -> int:
+    for _ in range(n):
+        x &= x - 1
+    return bits.ctz(x)
+
+
 def _implement(function: Callable[..., int], compiled: Callable[..., Any]) -> None:
     overload(function, jit_options=INLINE, strict=False)(lambda *_: compiled)
 
@@ -70,7 +76,7 @@ _implement(bits.shift_right, lambda x, n: _shift_right(x, n))
 _implement(bits.mix, lambda key, x: _mix(key, x))
 _implement(bits.below, bits.below)
 _HAS_DEPOSIT = binding.get_host_cpu_features().get("bmi2")
-_implement(bits.nth_bit, (lambda x, n: _nth_bit(x, n)) if _HAS_DEPOSIT else bits.nth_bit)
+_implement(bits.nth_bit, (lambda x, n: _nth_bit(x, n)) if _HAS_DEPOSIT else _nth_bit_by_loop)
 
 inline: Callable[[Any], Any] = register_jitable(**INLINE)
 

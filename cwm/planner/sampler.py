@@ -15,7 +15,7 @@ REPLAYED_STEPS = 4000  # a decision's budget for checking histories
 class Sampler:
     def __init__(self, model: Model, inference: Any, player: int, *, hidden: bool) -> None:
         self._witness = Witness(model, player, hidden=hidden)
-        self._inference = inference if hidden else None
+        self._inference = inference
         self._beliefs = Beliefs(model, player, hidden=hidden)
         self.mismatch: str | None = None
         self.inference_failure: str | None = None

@@ -20,6 +20,7 @@ from cwm.planner.options import SearchOptions, SearchResult
 from cwm.runtime import search_tools
 from cwm.runtime.lockstep import check_kernel
 from cwm.runtime.program import COMPILE_SECONDS, Program
+from cwm_sandbox import WorkerError, WorkerTimeoutError
 
 log = logging.getLogger("cwm")
 Answer = TypeVar("Answer")
@@ -152,12 +153,19 @@ class Searcher:
 
         If it fails without them too, the fault is the model's own and they are taken back.
         """
-        files, reports = dict(self._files), []
+        files = dict(self._files)
+        reports: list[tuple[str, str]] = []
+        retried = False
         while True:
             try:
                 answer = attempt(self._started())
                 break
             except ModelError as error:
+                cause = error.__cause__
+                died = isinstance(cause, WorkerError) and not isinstance(cause, WorkerTimeoutError)
+                if died and not retried:  # it may have been killed from outside
+                    retried = True
+                    continue
                 suspect = self._suspect(str(error))
                 if suspect is None:
                     if reports:

@@ -1,6 +1,12 @@
 """Confine a Python process and talk to it in JSON."""
 
-from cwm_sandbox.errors import ConfinementError, RemoteError, SandboxError, WorkerError
+from cwm_sandbox.errors import (
+    ConfinementError,
+    RemoteError,
+    SandboxError,
+    WorkerError,
+    WorkerTimeoutError,
+)
 from cwm_sandbox.worker import Limits, Worker, confinement
 
 __all__ = [
@@ -10,5 +16,6 @@ __all__ = [
     "SandboxError",
     "Worker",
     "WorkerError",
+    "WorkerTimeoutError",
     "confinement",
 ]

@@ -22,5 +22,9 @@ class WorkerError(SandboxError):
     """The worker hung, crashed, ran out of memory or broke the protocol, and is now dead."""
 
 
+class WorkerTimeoutError(WorkerError):
+    """The worker gave no answer in time."""
+
+
 class ConfinementError(SandboxError):
     """A worker could not prove that it is confined."""

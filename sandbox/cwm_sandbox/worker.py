@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from cwm_sandbox import wire
 from cwm_sandbox.canaries import canary_file
-from cwm_sandbox.errors import ConfinementError, RemoteError, WorkerError
+from cwm_sandbox.errors import ConfinementError, RemoteError, WorkerError, WorkerTimeoutError
 from cwm_sandbox.process import Process
 
 # For tests: "landlock" or "seccomp" or both, as on a kernel that lacks them.
@@ -115,7 +115,7 @@ class Worker:
         limit = self._limits.reply_bytes
         line = self._process.exchange(request, timeout=timeout, limit=limit)
         if self._process.timed_out:
-            raise WorkerError(f"The worker timed out: no answer within {timeout:g} seconds.")
+            raise WorkerTimeoutError(f"The worker timed out: no answer within {timeout:g} seconds.")
         if not line.endswith(b"\n"):
             if len(line) == limit:
                 raise WorkerError(f"The worker's reply is too large: over {_size(limit)}.")

@@ -1,0 +1,34 @@
+import pytest
+
+from cwm.errors import InputError
+from cwm.game.folders import user_games
+from cwm.game.pack import load_pack, save_pack
+from support import small_pack
+
+NIM = small_pack("nim")
+
+
+def test_a_saved_pack_opens_by_name_with_the_same_content():
+    save_pack(NIM, user_games() / "stones")
+    assert load_pack("stones").digest == NIM.digest
+    assert not load_pack("stones").bundled
+    with pytest.raises(InputError, match="Did you mean 'stones'"):
+        load_pack("stone")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2\nnew = 1", "Format 2 is not one"),
+        ("players", "player", "Did you mean 'players'"),
+        ("players = 2", "players = 0", "players: .* not 0"),
+        ('"perfect"', '"full"', "'perfect' or 'imperfect'"),
+        ("format = 1", "format = ", "not valid TOML"),
+        ("format = 1", "format = 1\nreferee = '../other.py'", "inside the pack"),
+    ],
+)
+def test_a_mistake_in_the_settings_is_named(tmp_path, old, new, message):
+    settings = save_pack(NIM, tmp_path).path / "game.toml"
+    settings.write_text(settings.read_text().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        load_pack(tmp_path)
