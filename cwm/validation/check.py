@@ -52,14 +52,16 @@ def check_pack(
         own, failures = _own_games(pack, seed, min(transitions, _OWN_TRANSITIONS))
         tests += own
     failures = shortest(differences + failures)
-    # Planned games come first, since each later check takes only as many lines as it can afford.
-    tests.sort(key=lambda record: "cwm" not in (record.agents or []))
-    lines = [record.actions for record in tests if record.viewer is None]
-    failures = failures or check_properties(pack, seed=seed + 1, lines=lines)
+    # The checks below play random games of their own, and take the others from here.
+    played = [record for record in tests if set(record.agents or ()) != {"random"}]
+    distinct = dict.fromkeys(tuple(record.actions) for record in played if record.viewer is None)
+    lines = [list(line) for line in distinct]
+    if lines and not failures:
+        failures = check_properties(pack, seed=seed + 1, lines=lines)
     inference = Report()
     if pack.information == "imperfect" and sound and not hung(failures):
         on_progress("Testing inference")
-        inference = check_inference(pack, seed=seed, records=_alternate(tests))
+        inference = check_inference(pack, seed=seed, records=tests)
     if not failures:
         on_progress("Checking the kernel and the value function")
         failures = _other_code(pack, lines, seed, transitions)
@@ -116,12 +118,6 @@ def _with_lockstep(
     if found is None:
         return failures
     return [found, *(failure for failure in failures if failure.kind != found.kind)]
-
-
-def _alternate(records: list[Record]) -> list[Record]:
-    """Records from the front and the back in turn: planned games and random ones."""
-    pairs = zip(records, reversed(records), strict=True)
-    return [record for pair in pairs for record in pair][: len(records)]
 
 
 def _other_code(pack: Pack, lines: list[list[str]], seed: int, steps: int) -> list[Failure]:
