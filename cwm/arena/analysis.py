@@ -15,6 +15,8 @@ from cwm.game.contract import Tier
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 
+Span = tuple[float, float]  # the lowest and the highest return that any game had
+
 _Z = statistics.NormalDist().inv_cdf(0.975)
 
 
@@ -85,17 +87,20 @@ class Analysis(BaseModel):
 
 def summarize(pack: Pack, sample: Sample, *, seed: int) -> Analysis:
     solution = sample.solution
+    records = [game.record for game in (*sample.random, *sample.skilled, *sample.openings)]
+    records += [record for deals in sample.ladder.values() for deal in deals for record in deal]
+    span = min(min(r.returns) for r in records), max(max(r.returns) for r in records)
     return Analysis(
         game=pack.name,
         players=pack.players,
         tier=sample.tier,
         seed=seed,
         simulations=sample.simulations,
-        skilled=_play(sample.skilled, pack.players),
-        random=_play(sample.random, pack.players),
-        openings=_openings(sample.openings),
+        skilled=_play(sample.skilled, pack.players, span),
+        random=_play(sample.random, pack.players, span),
+        openings=_openings(sample.openings, span),
         never_chosen=_never_chosen(sample.skilled),
-        ladder=[_rung(*levels, deals) for levels, deals in sample.ladder.items()],
+        ladder=[_rung(*levels, deals, span) for levels, deals in sample.ladder.items()],
         exploitability=solution.exploitability if solution else None,
         game_value=solution.game_value if solution else None,
     )
@@ -110,16 +115,22 @@ def rate(shares: Sequence[float]) -> Estimate:
     return Estimate(value=share, low=min(low, share), high=max(high, share))
 
 
-def mean(values: Sequence[float]) -> Estimate:
-    """The mean with Student's interval."""
+def mean(values: Sequence[float], span: Span | None = None) -> Estimate:
+    """The mean with Student's interval, kept inside `span`, or above 0 without one.
+
+    Half a value at each end of the span keeps a few equal results from looking certain.
+    """
     count, value = len(values), statistics.fmean(values)
     if count < 2:
         return Estimate(value=value)
-    margin = stdtrit(count - 1, 0.975) * statistics.stdev(values) / math.sqrt(count)
-    return Estimate(value=value, low=value - margin, high=value + margin)
+    squares = sum((v - value) ** 2 for v in values) + sum((v - value) ** 2 for v in span or ()) / 2
+    margin = stdtrit(count - 1, 0.975) * math.sqrt(squares / (count - 1) / count)
+    lowest, highest = span or (0, math.inf)
+    low, high = max(lowest, value - margin), min(highest, value + margin)
+    return Estimate(value=value, low=min(low, value), high=max(high, value))
 
 
-def _play(games: list[Played], players: int) -> Play:
+def _play(games: list[Played], players: int, span: Span) -> Play:
     results = [outcomes(game.record) for game in games]
     lengths = [len(game.moves) for game in games]
     widths = [[len(legal) for legal in game.options] for game in games]
@@ -127,7 +138,7 @@ def _play(games: list[Played], players: int) -> Play:
         Seat(
             seat=seat,
             win_rate=rate([result[seat] == "win" for result in results]) if players > 1 else None,
-            mean_return=mean([game.record.returns[seat] for game in games]),
+            mean_return=mean([game.record.returns[seat] for game in games], span),
         )
         for seat in range(players)
     ]
@@ -146,7 +157,7 @@ def _play(games: list[Played], players: int) -> Play:
     )
 
 
-def _openings(games: list[Played]) -> list[Opening]:
+def _openings(games: list[Played], span: Span) -> list[Opening]:
     tried: dict[str, list[tuple[Record, int]]] = defaultdict(list)
     for game in games:
         for legal, (seat, move) in zip(game.options, game.moves, strict=True):
@@ -158,7 +169,7 @@ def _openings(games: list[Played]) -> list[Opening]:
             move=move,
             games=len(results),
             score=_score(results),
-            mean_return=mean([record.returns[seat] for record, seat in results]),
+            mean_return=mean([record.returns[seat] for record, seat in results], span),
         )
         for move, results in tried.items()
     ]
@@ -171,7 +182,7 @@ def _never_chosen(games: list[Played]) -> list[Unchosen]:
     return [Unchosen(move=m, offered=n) for m, n in offered.most_common() if m not in chosen]
 
 
-def _rung(simulations: int, against: int, deals: list[list[Record]]) -> Rung:
+def _rung(simulations: int, against: int, deals: list[list[Record]], span: Span) -> Rung:
     results = [(record, seat) for deal in deals for seat, record in enumerate(deal)]
     by_deal = [statistics.fmean(r.returns[seat] for seat, r in enumerate(deal)) for deal in deals]
     return Rung(
@@ -179,7 +190,7 @@ def _rung(simulations: int, against: int, deals: list[list[Record]]) -> Rung:
         against=against,
         games=len(results),
         score=_score(results),
-        mean_return=mean(by_deal),
+        mean_return=mean(by_deal, span),
     )
 
 

@@ -122,7 +122,8 @@ class _Experiments(contextlib.ExitStack):
         sample.openings.append(self._play([self._opening(skilled)] * seats, "opening", number))
         if number % (2 * seats):
             return
-        rungs = sorted({RANDOM, *(int(level * _LADDER_FACTOR**power) for power in (-2, -1, 0, 1))})
+        levels = (int(level * _LADDER_FACTOR**power) for power in (-2, -1, 0, 1))
+        rungs = [RANDOM, *(rung for rung in levels if rung >= _LADDER_FACTOR)]
         for weaker, stronger in itertools.pairwise(rungs):
             lineups = (
                 [self._player(stronger if seat == own else weaker) for seat in range(seats)]

@@ -57,7 +57,7 @@ def _balance(analysis: Analysis) -> Section:
         return cells | {f"Player {s.seat} return": _number(s.mean_return) for s in play.seats}
 
     grid = _side_by_side(column(analysis.skilled), column(analysis.random))
-    return Section("Balance", "Every seat plays equally well.", grid)
+    return Section("Balance", "The same player sits in every seat.", grid)
 
 
 def _length(analysis: Analysis) -> Section:

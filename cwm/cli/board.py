@@ -15,6 +15,8 @@ from cwm.game.contract import Observation
 # Notation that most games share. A piece counts only among cells, never inside a word.
 _CELLS = re.compile(r"(?<![\w'])[xoXO.·]+(?![\w'])")
 _CELL_STYLES = {"x": "bold red", "o": "bold yellow", ".": "dim", "·": "dim"}
+# A numbered row of one-letter cells, where case tells the sides apart as in chess.
+_ROW = re.compile(r"(?m)^ *\d+(?: +\S){3,} *$")
 _STYLES = {
     r"(?m)^[A-Z][\w '’()-]{1,30}:(?= |$)": "cyan",  # a caption
     r"[│─┼┌┐└┘├┤┬┴═║╔╗╚╝|]|[-+=]{3,}": "dim",
@@ -28,6 +30,10 @@ _MAX_CHANGES_CHARACTERS = 160
 
 def board_panel(drawing: str, title: str) -> Panel:
     text = Text(plain(drawing[:_MAX_BOARD_CHARACTERS]).strip("\n").expandtabs())
+    for row in _ROW.finditer(text.plain):
+        for offset, cell in enumerate(row[0], start=row.start()):
+            if cell.isalpha():
+                text.stylize("bold yellow" if cell.isupper() else "bold cyan", offset, offset + 1)
     for run in _CELLS.finditer(text.plain):
         before = text.plain[run.start() - 1 : run.start()]
         if run[0] != "." or not before.strip(" \n|"):

@@ -3,8 +3,9 @@
 import threading
 from concurrent.futures import Future
 
-from cwm.agents.protocol import Decision, Turn
+from cwm.agents.protocol import Decision, ForfeitError, Turn
 from cwm.agents.specs import AgentSpec, close_agent, make_agent, prepare_agent
+from cwm.errors import CwmError
 from cwm.game.pack import Pack
 
 
@@ -14,10 +15,6 @@ class Bot:
         self._agent = make_agent(spec, pack)
         self._prepared: Future[None] | None = None
 
-    @property
-    def ready(self) -> bool:
-        return self._prepared is not None and self._prepared.done()
-
     def start(self) -> Future[None]:
         """Begin to prepare, on a daemon thread: leaving the game must not wait for a compiler."""
         if self._prepared is None:
@@ -26,8 +23,13 @@ class Bot:
         return self._prepared
 
     def decide(self, turn: Turn) -> Decision:
-        self.start().result()
-        answer = self._agent.act(turn)
+        try:
+            self.start().result()
+            answer = self._agent.act(turn)
+        except CwmError:
+            raise
+        except Exception as error:
+            raise ForfeitError(f"Crashed: {type(error).__name__}: {error}") from error
         return answer if isinstance(answer, Decision) else Decision(answer)
 
     def close(self) -> None:

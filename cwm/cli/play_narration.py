@@ -1,5 +1,6 @@
 """Tell a person what happened, from nothing but what their seat may know."""
 
+import logging
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -23,13 +24,16 @@ def name_of(game: Game, seat: int) -> str:
 
 def log(game: Game, viewer: int, start: int, decisions: dict[int, Decision]) -> list[Text]:
     """A line for each action from number `start` on. `decisions` are the agents', by number."""
-    positions, lines = game.positions, []
+    positions, lines, since = game.positions, [], start
     for index in range(start, len(game.actions)):
         mover = positions[index].player
+        if game.hidden and mover == positions[index + 1].player == CHANCE:
+            continue  # a deal of several cards makes one line
+        before, after, since = positions[since], positions[index + 1], index + 1
         who = "Chance" if mover == CHANCE else name_of(game, mover)
         if game.hidden and mover != viewer:
             # Neither the action nor the agent's estimate and effort: each can betray its cards.
-            seen = changes(*(p.observations[viewer] for p in positions[index : index + 2]))
+            seen = changes(before.observations[viewer], after.observations[viewer])
             if mover != CHANCE:
                 lines.append(_line(f"{who} moved", "", seen))
             elif seen and any(position.player >= 0 for position in positions[:index]):
@@ -82,6 +86,13 @@ def _line(lead: str, action: str, note: str) -> Text:
     return Text.assemble(
         plain(lead), (plain(action), "bold"), (plain(f"  ({note})" if note else ""), "dim")
     )
+
+
+def without_secrets(warning: logging.LogRecord) -> bool:
+    """A log filter. What went wrong for an agent may quote its cards."""
+    warning.msg = "An agent met a fault and plays on. `cwm check` shows faults in a game's code."
+    warning.args = ()
+    return True
 
 
 def waiting(what: str) -> Text:

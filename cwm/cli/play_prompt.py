@@ -7,6 +7,7 @@ from itertools import islice
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.patch_stdout import patch_stdout
 
 from cwm.cli.console import out, plain
 from cwm.cli.play_input import COMMANDS, starting_with
@@ -26,7 +27,9 @@ class Prompt:
         if self.interactive:
             if seat not in self._sessions:
                 self._sessions[seat] = PromptSession(reserve_space_for_menu=4)
-            return self._sessions[seat].prompt([("bold", message)], completer=MoveCompleter(legal))
+            with patch_stdout(raw=True):  # an agent that is getting ready may warn
+                session = self._sessions[seat]
+                return session.prompt([("bold", message)], completer=MoveCompleter(legal))
         out.print(message, end="")
         data = sys.stdin.buffer.readline(_MAX_LINE) if sys.stdin else b""
         line = data.decode("utf-8-sig", errors="replace").rstrip("\r\n")

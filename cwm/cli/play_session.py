@@ -1,6 +1,7 @@
 """One sitting at a game: whose turn it is, what they are shown, and their commands."""
 
 import contextlib
+import logging
 import shlex
 from pathlib import Path
 
@@ -49,6 +50,9 @@ class Session(contextlib.ExitStack):
 
     def run(self) -> None:
         self._greet()
+        if self._game.hidden:
+            logging.getLogger("cwm").addFilter(narration.without_secrets)
+            self.callback(logging.getLogger("cwm").removeFilter, narration.without_secrets)
         try:
             while self._step():
                 pass
@@ -98,9 +102,9 @@ class Session(contextlib.ExitStack):
     def _ask(self, bot: Bot, name: str) -> Decision:
         turn = self._game.turn(bot.spec)
         with err.status("") if self._prompt.interactive else contextlib.nullcontext() as status:
-            if status and not bot.ready:
+            if status and not bot.start().done():
                 status.update(narration.waiting(f"{name} is getting ready"))
-                bot.start().result()
+                bot.start().exception()  # waits
             if status:
                 status.update(narration.waiting(f"{name} is thinking"))
             return bot.decide(turn)

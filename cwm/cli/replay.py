@@ -89,6 +89,11 @@ def _viewer(record: Record, asked: int | None) -> int | None:
 
 def _completed(record: Record, stage: Stage) -> Record:
     """The record with the referee's players and observations, if it has every action."""
+    if {len(record.returns), len(record.agents or record.returns)} != {stage.pack.players}:
+        raise InputError(
+            f"Game {record.id!r} does not fit {stage.pack.name}, whose number of players is"
+            f" {stage.pack.players}."
+        )
     if record.viewer is not None:
         return record
     try:

@@ -13,20 +13,29 @@ def analyze(game, *options):
     return result.json
 
 
+def uncompiled(name, folder):
+    return save_pack(small_pack(name).with_files({"kernel.py": None}), folder / name).path
+
+
 def test_intervals_agree_with_scipy():
     share = rate([1] * 7 + [0] * 3)
     assert (share.low, share.high) == pytest.approx(
         stats.binomtest(7, 10).proportion_ci(0.95, "wilson")
     )
-    average = mean([1, 2, 6])
+    average = mean([11, 12, 16])
     assert (average.low, average.high) == pytest.approx(
-        stats.ttest_1samp([1, 2, 6], 0).confidence_interval()
+        stats.ttest_1samp([11, 12, 16], 0).confidence_interval()
     )
+
+
+def test_a_sweep_does_not_look_certain():
     assert rate([1] * 10).low < 0.8
+    sweep = mean([1] * 10, (-1, 1))
+    assert sweep.low < 0.8 and sweep.high == 1
 
 
-def test_nim_is_won_by_the_first_player_taking_one():
-    analysis = analyze(PACKS / "nim", "--games", 9, "--sims", 2000)
+def test_nim_is_won_by_the_first_player_taking_one(tmp_path):
+    analysis = analyze(uncompiled("nim", tmp_path), "--games", 9, "--sims", 2000)
     assert analysis["skilled"]["seats"][0]["win_rate"]["value"] == 1
     assert analysis["skilled"]["draw_rate"]["value"] == 0
     assert analysis["skilled"]["lengths"] == {"7": 9}
@@ -53,7 +62,8 @@ def test_a_bad_move_is_never_chosen_and_its_name_stays_text(tmp_path):
 
 def test_a_solved_game_reports_its_exploitability(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = " ".join(run_cwm("analyze", PACKS / "kuhn", "--games", 2, "--sims", 16).stdout.split())
+    result = run_cwm("analyze", uncompiled("kuhn", tmp_path), "--games", 2, "--sims", 16)
+    text = " ".join(result.stdout.split())
     assert "worth -0.055" in text and "a perfect opponent gains 0.000" in text
     assert "Exploitability" in (tmp_path / "kuhn-analysis.html").read_text(encoding="utf-8")
 

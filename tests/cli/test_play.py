@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import logging
 import re
 import threading
 from pathlib import Path
@@ -25,7 +26,7 @@ def sit(game, lines, *options, vs="random"):
     opponent = ["--vs", vs] if vs else []
     result = run_cwm("play", game, *opponent, *options, input="\n".join(lines) + "\n")
     assert result.exit_code == 0, result.stderr
-    return result.stdout
+    return result.stdout + result.stderr
 
 
 def saved(name):
@@ -36,13 +37,14 @@ class Telltale:
     """Says all it can about its own observation."""
 
     def act(self, turn):
+        logging.getLogger("cwm").warning("I hold %s", turn.observation)
         secret = sum(map(ord, json.dumps(turn.observation)))
         return Decision(turn.legal_actions[0], secret, secret, 1.0, mismatch=str(turn.observation))
 
 
 def test_a_whole_game_against_the_default_agent(monkeypatch):
-    monkeypatch.setattr(play, "DEFAULT_AGENT", "cwm:sims=2000")
-    monkeypatch.setattr(play_session, "DEFAULT_AGENT", "cwm:sims=2000")
+    monkeypatch.setattr(play, "DEFAULT_AGENT", "cwm:sims=2000,tier=python")
+    monkeypatch.setattr(play_session, "DEFAULT_AGENT", "cwm:sims=2000,tier=python")
     text = sit(NIM, ["hint", *["1"] * 7], vs=None)
     assert "Hint: take 1" in text
     assert re.search(r"cwm played take \d  \(expects", text)
@@ -144,6 +146,11 @@ def test_the_board_comes_before_the_agent_is_ready(monkeypatch):
     assert not closed.is_set()
     release.set()
     assert closed.wait(60)
+
+
+def test_an_agent_that_crashes_forfeits(monkeypatch):
+    monkeypatch.setattr(play_bots, "make_agent", lambda spec, pack: object())
+    assert "random forfeits. Crashed: AttributeError" in sit(NIM, ["1"])
 
 
 def test_a_report_keeps_the_position_and_the_words(monkeypatch):
