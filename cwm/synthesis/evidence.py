@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cwm.errors import InputError, ModelError
+from cwm.game.cache import digest
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
 from cwm.referees.source import Referee
@@ -24,6 +25,7 @@ class Evidence:
     games: list[Record]  # may reach a prompt; in a closed deck, each holds one view
     held_out: list[Record]  # without a referee, the only fresh games there are
     settings: dict[str, Any]  # what the evidence tells of game.toml
+    identity: str  # a digest of where the games came from
     closed_deck: bool
     observations: bool  # the evidence says what an observation looks like
 
@@ -71,6 +73,12 @@ def gather(
         games=games,
         held_out=held_out,
         settings=settings,
+        identity=digest(
+            referee and [referee.spec, referee.source],
+            [record.to_line() for record in records],
+            closed_deck,
+            options.seed,
+        ),
         closed_deck=closed_deck,
         observations=any(seen) and not foreign,
     )

@@ -100,7 +100,9 @@ class FromGames(Modeller):
                 observations_given=self._evidence.observations,
                 closed_deck=self._evidence.closed_deck,
             ),
-            identity=digest("model", self.blueprint.rules, examples, sample, complaints),
+            identity=digest(
+                "model", self.blueprint.rules, self._evidence.identity, sample, complaints
+            ),
             grade=partial(self._grade, lessons),
             label=f"model.py (sample {sample + 1})" if self.run.options.samples > 1 else None,
         )

@@ -121,7 +121,7 @@ class FromRules(Modeller):
             kind=kind,
             file="model.py",
             prompt=self.blueprint.prompt(),
-            identity=digest(kind, self.blueprint.rules, sample, complaints),
+            identity=digest(kind, self.blueprint.rules, self.run.options.seed, sample, complaints),
             grade=self._grade,
             calls=calls,
             label=label if kind == "model" else "second model",
