@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from cwm.arena.schedule import Played
-from cwm.arena.tally import Tally
+from cwm.arena.tally import Scored, Tally
 from cwm.errors import InputError
 from cwm.game.records import Record, parse_record
 
@@ -44,7 +44,7 @@ class Log:
             ) from error
         self._size += len(data)
         for line in lines:
-            self._count(Record.model_validate_json(line))
+            self._count(Scored.model_validate_json(line))
 
     def _read(self) -> None:
         with self.path.open("rb") as file:
@@ -60,7 +60,7 @@ class Log:
         remedy = "Delete that line to have its game played again."
         try:
             try:
-                record = Record.model_validate_json(line)
+                record: Record = Scored.model_validate_json(line)
             except ValidationError:  # The slower reader words the mistake.
                 record = parse_record(line, f"{self.path}, line {number}")
             self._count(record)

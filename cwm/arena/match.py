@@ -23,11 +23,10 @@ from cwm.arena.schedule import (
     Protocol,
     split_id,
 )
-from cwm.arena.tally import GameTally, Progress
+from cwm.arena.tally import GameTally, Progress, Scored
 from cwm.errors import InputError
 from cwm.game.files import parse
 from cwm.game.pack import Pack, load_pack
-from cwm.game.records import Record
 
 
 class MatchReport(BaseModel):
@@ -76,7 +75,7 @@ def play_match(
 
         def keep(lines: list[str]) -> None:
             for line in lines:
-                record = Record.model_validate_json(line)
+                record = Scored.model_validate_json(line)
                 write(split_id(record.id)[1], line)
                 played.add(record.id)
                 tally.add(record)

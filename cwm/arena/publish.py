@@ -3,20 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-
-import numpy as np
-from markupsafe import Markup
-from matplotlib.axes import Axes
 
 from cwm.arena.columns import NOTHING, Grid, percent, results_grid
 from cwm.arena.leaderboard import GameBoard, Leaderboard, Standing
-from cwm.arena.page import ACCENT, plot, render_page
 from cwm.arena.results import Result
 from cwm.game.files import write_atomic
 
-MAX_LABEL = 26
 METHOD = (
     "Ratings are Bradley-Terry strengths on the Elo scale, averaging 1500 in each table: 400"
     " points mean odds of 10 to 1. Intervals take all games on one deal as one observation."
@@ -118,7 +111,11 @@ def _head_to_head(agents: list[Standing]) -> Grid | None:
 
 
 def _html(board: Leaderboard) -> str:
-    shown = [(section, _figures(section.agents)) for section in sections(board)]
+    # Matplotlib is slow to load, so it waits until the games are played.
+    from cwm.arena.figures import figures
+    from cwm.arena.page import render_page
+
+    shown = [(section, figures(section.agents)) for section in sections(board)]
     return render_page(
         "leaderboard.html.j2",
         title=board.title,
@@ -126,49 +123,3 @@ def _html(board: Leaderboard) -> str:
         sections=shown,
         method=METHOD,
     )
-
-
-def _figures(agents: list[Standing]) -> dict[str, Markup]:
-    """By caption."""
-    if not (rated := [agent for agent in agents if agent.rating is not None]):
-        return {}
-    height = 1.2 + 0.42 * len(rated)
-    return {
-        "Rating, with its 95% interval": plot(
-            partial(_draw_ratings, rated), width=4.9, height=height
-        ),
-        "Score of each row against each column": plot(
-            partial(_draw_heat_map, rated), width=max(4.9, 2 + 0.55 * len(rated)), height=height
-        ),
-    }
-
-
-def _draw_ratings(agents: list[Standing], axes: Axes) -> None:
-    rows = np.arange(len(agents))
-    low, high = np.array([agent.rating_interval for agent in agents]).T
-    axes.hlines(rows, low, high, color=ACCENT, linewidth=2)
-    axes.plot(np.array([agent.rating for agent in agents]), rows, "o", color=ACCENT)
-    axes.set_yticks(rows, [_label(agent.name) for agent in agents])
-    axes.set_ylim(len(agents) - 0.5, -0.5)
-    axes.grid(axis="x")
-
-
-def _draw_heat_map(agents: list[Standing], axes: Axes) -> None:
-    shares = np.array([[a.head_to_head.get(b.name, np.nan) for b in agents] for a in agents])
-    axes.pcolormesh(shares, cmap="RdBu", vmin=-0.1, vmax=1.1, edgecolors="white", linewidth=2)
-    for (row, column), share in np.ndenumerate(shares):
-        text = NOTHING if np.isnan(share) else percent(float(share)) or ""
-        colour = "white" if abs(share - 0.5) > 0.35 else "black"
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
-    # Columns go by rank, since names side by side would not fit.
-    centres, ranks = np.arange(len(agents)) + 0.5, range(1, len(agents) + 1)
-    axes.set_xticks(centres, [f"#{rank}" for rank in ranks])
-    axes.set_yticks(centres, [f"{_label(a.name)}  #{n}" for n, a in enumerate(agents, start=1)])
-    axes.invert_yaxis()
-    axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    axes.spines[:].set_visible(False)
-
-
-def _label(name: str) -> str:
-    half = MAX_LABEL // 2
-    return name if len(name) <= MAX_LABEL else f"{name[:half]}…{name[-half + 1 :]}"

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import choix
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,6 +30,8 @@ class Rating:
 
 def rate(games: Sequence[Meetings]) -> dict[str, Rating]:
     """Ratings on the Elo scale with 95% intervals, for all agents that met another."""
+    import choix  # slow to load
+
     names = sorted({name for meetings in games for pair in meetings for name in pair})
     if not names:
         return {}

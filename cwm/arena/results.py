@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from pydantic import BaseModel
-from scipy.special import stdtrit
 
 from cwm.arena.tally import GameTally, Totals
 
@@ -51,6 +50,8 @@ def result_in_game(tally: GameTally, name: str, spec: str | None) -> Result:
 
 def return_interval(tally: GameTally, name: str) -> tuple[float, float] | None:
     """A 95% interval for the mean, taking the games on one deal as one observation."""
+    from scipy.special import stdtrit  # slow to load
+
     values = np.asarray(tally.returns[name].values)
     _, deal = np.unique(tally.returns[name].deals, return_inverse=True)
     deviations = np.bincount(deal, weights=values - values.mean())

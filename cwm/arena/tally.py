@@ -6,8 +6,18 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Self
 
+from pydantic import ConfigDict, Field
+
 from cwm.agents.play import outcomes, standing
-from cwm.game.records import Record
+from cwm.game.records import Record, Step
+
+
+class Scored(Record):
+    """A record read without its steps, which totals do not need and which take most of the time."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    steps: list[Step] = Field(default_factory=list, validation_alias="")
 
 
 @dataclass

@@ -25,8 +25,10 @@ def quick(monkeypatch):
 
 
 def run(out, **changes):
+    """Without the figures, which take longer than the games."""
     settings = {"game": PACKS / "kuhn", "agents": [A, B], "games": 6} | changes
-    return run_tournament(out=out, **settings)
+    with mock.patch("cwm.arena.figures.plot", return_value=""):
+        return run_tournament(out=out, **settings)
 
 
 def test_adding_agents_and_games_plays_only_what_is_missing(tmp_path):
