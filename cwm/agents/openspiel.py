@@ -23,15 +23,11 @@ ROLLOUT_SECONDS = 0.1  # a generous allowance, past which a worker counts as hun
 
 
 class BridgedSearch:
-    """OpenSpiel's Python bots on a game's source, in a worker.
+    """OpenSpiel's Python bots on a game's source, in a worker."""
 
-    With `own_rollouts`, OpenSpiel's evaluator plays the games out too, which is slower.
-    """
-
-    def __init__(self, pack: Pack, game: Referee, *, own_rollouts: bool = False) -> None:
+    def __init__(self, pack: Pack, game: Referee) -> None:
         with contextlib.closing(game.open()) as engine:
             self._outline = replace(survey(pack, engine), max_actions=MAX_LEGAL_ACTIONS)
-        self._own_rollouts = own_rollouts
         self._program = Program(
             {"model.py": game.source or ""}, tools=[openspiel_bridged], trusted=game.trusted
         )
@@ -49,7 +45,6 @@ class BridgedSearch:
             game_id=turn.game_id,
             budget=asdict(budget),
             seed=turn.seed,
-            own_rollouts=self._own_rollouts,
         )
         match reply:
             case {"action": str(action), "simulations": int(count), "seconds": float(seconds)}:

@@ -78,11 +78,10 @@ def cpp_ismcts(state: pyspiel.State, budget: Budget, rng: random.Random) -> Foun
 
 
 def python_mcts(
-    state: pyspiel.State, budget: Budget, rng: random.Random, rollout: Rollout | None
+    state: pyspiel.State, budget: Budget, rng: random.Random, rollout: Rollout
 ) -> Found:
-    """With no `rollout`, OpenSpiel's own evaluator plays the games out."""
     game, clock, numbers = state.get_game(), _Clock(budget), _numpy_generator(rng)
-    evaluator = _Evaluator(budget.rollouts, numbers, rollout)
+    evaluator = _Evaluator(budget.rollouts, rollout)
     bot = _MCTSBot(game, exploration(game), budget.limit, evaluator, budget.solver, numbers)
     bot.clock = clock
     with contextlib.suppress(_TimeUpError):
@@ -91,14 +90,14 @@ def python_mcts(
 
 
 def python_ismcts(
-    sample: Callable[[], pyspiel.State], budget: Budget, rng: random.Random, rollout: Rollout | None
+    sample: Callable[[], pyspiel.State], budget: Budget, rng: random.Random, rollout: Rollout
 ) -> Found:
     """Each call of `sample` gives a new state that the player cannot tell from the true one."""
     state, clock, numbers = sample(), _Clock(budget), _numpy_generator(rng)
     game = state.get_game()
     bot = ismcts.ISMCTSBot(
         game,
-        _Evaluator(budget.rollouts, numbers, rollout),
+        _Evaluator(budget.rollouts, rollout),
         exploration(game),
         budget.limit,
         random_state=numbers,
@@ -154,12 +153,12 @@ class _MCTSBot(mcts.MCTSBot):  # type: ignore[misc]
 
 
 class _Evaluator(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
-    def __init__(self, count: int, numbers: np.random.RandomState, rollout: Rollout | None) -> None:
-        super().__init__(count, numbers)
+    """OpenSpiel's evaluator with a faster way to play a game out."""
+
+    def __init__(self, count: int, rollout: Rollout) -> None:
+        super().__init__(count)
         self._rollout = rollout
 
-    def evaluate(self, state: pyspiel.State) -> Any:
-        if self._rollout is None:
-            return super().evaluate(state)
+    def evaluate(self, state: pyspiel.State) -> list[float]:
         results = [self._rollout(state) for _ in range(self.n_rollouts)]
         return [sum(returns) / self.n_rollouts for returns in zip(*results, strict=True)]

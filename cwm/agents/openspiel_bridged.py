@@ -28,7 +28,6 @@ def search(
     game_id: str,
     budget: dict[str, Any],
     seed: int,
-    own_rollouts: bool,
 ) -> dict[str, Any]:
     """One decision, as the fields of a `Decision`."""
     model, rng = loader.module("model"), random.Random(seed)
@@ -40,7 +39,7 @@ def search(
         draw = _worlds().sampler(view, player, game_id, rng.getrandbits(63))
         line = Line(game, draw())
     allowed = bots.Budget(**budget)
-    rollout = None if own_rollouts else _direct_rollout(model, rng)
+    rollout = _direct_rollout(model, rng)
     started = time.perf_counter()
     if len(line.legal) == 1:
         found = bots.Found([0], 0)

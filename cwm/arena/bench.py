@@ -81,7 +81,7 @@ def bench(
 
 def _same_model(pack: Pack) -> BridgedSearch:
     model = Referee("model.py", pack.files["model.py"], pack.bundled)
-    return BridgedSearch(pack, model, own_rollouts=True)
+    return BridgedSearch(pack, model)
 
 
 def _first_decision(pack: Pack, referee: Engine, rng: random.Random) -> list[str]:
@@ -157,7 +157,7 @@ def _differences(
         " resamples for every simulation.": hidden and baseline.bot == "C++ ISMCTSBot",
         "Both sides draw each simulation's world from a pool sampled once a search; only ours"
         " pays for the sampling.": hidden and baseline.bot != "C++ ISMCTSBot",
-        "The baseline searches the game's Python code, in a sandbox of its own like ours, not a"
-        " C++ game.": not native,
+        "The baseline has no C++ game here: it runs in a sandbox like ours, and its rollouts call"
+        " the game's Python code directly.": not native,
     }
     return [note for note, applies in notes.items() if applies]

@@ -46,8 +46,9 @@ def load_model(spec: str) -> SpielModel:
             for key in pyspiel.game_parameters_from_string(text).keys() - {"name"}:
                 if key not in kinds[name].parameter_specification:
                     raise unknown(f"{name} parameter", key, kinds[name].parameter_specification)
-            _refuse_unsupported(kinds[name])
-            model = _with_notation(name, pyspiel.load_game_as_turn_based(text))
+            game = pyspiel.load_game_as_turn_based(text)
+            _refuse_unsupported(game.get_type())
+            model = _with_notation(name, game)
             if type(model) is SpielModel:
                 _try_out(model)
     except (*SPIEL_ERRORS, ModelError) as error:
@@ -78,12 +79,11 @@ def _refuse_unsupported(kind: pyspiel.GameType) -> None:
 
 
 def _with_notation(name: str, game: pyspiel.Game) -> SpielModel:
-    parameters = game.get_parameters()
     if name == "connect_four":
         return ConnectFour(game)
-    if name == "tic_tac_toe" or (name == "mnk" and parameters["m"] <= len(COLUMNS)):
-        return InARow(game)
-    if name in NOTATIONS and parameters == pyspiel.load_game(name).get_parameters():
+    if name in ("tic_tac_toe", "mnk") and (grid := InARow(game)).width <= len(COLUMNS):
+        return grid
+    if name in NOTATIONS and game.get_parameters() == pyspiel.load_game(name).get_parameters():
         return NOTATIONS[name](game)
     return SpielModel(game)
 

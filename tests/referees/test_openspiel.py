@@ -47,7 +47,15 @@ def test_the_rulebooks_example_is_what_the_referee_shows(game):
 
 
 @pytest.mark.parametrize(
-    "name", [*GAMES.values(), "kuhn_poker(players=3)", "pig(winscore=10)", "matrix_rps", "catch"]
+    "name",
+    [
+        *GAMES.values(),
+        "kuhn_poker(players=3)",
+        "pig(winscore=10)",
+        "matrix_rps",
+        "mnk",
+        "misere(game=nim())",
+    ],
 )
 def test_games_replay_in_openspiel_and_keep_to_their_facts(name):
     referee = find_referee(f"openspiel:{name}")
