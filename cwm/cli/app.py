@@ -1,5 +1,7 @@
 """The `cwm` command: finds the subcommand, runs it, and turns failures into exit statuses."""
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -37,11 +39,13 @@ def main(args: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    arguments = sys.argv[1:] if args is None else args
+    if args is None:
+        args = sys.argv[1:]
+        atexit.register(gc.freeze)  # the last collection is a fifth of a short command's time
     logger, handler = logging.getLogger("cwm"), _Warnings(logging.WARNING)
     logger.addHandler(handler)
     try:
-        status = _root().main(arguments or ["--help"], prog_name="cwm", standalone_mode=False)
+        status = _root().main(args or ["--help"], prog_name="cwm", standalone_mode=False)
     except KeyboardInterrupt:
         return INTERRUPTED
     except typer.Abort:

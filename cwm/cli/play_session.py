@@ -216,8 +216,10 @@ class Session(contextlib.ExitStack):
             raise InputError("Say what is wrong, as in: report a king may move backwards too")
         path = self._saves.report(problem)
         out.print(plain(f"Noted in {path}, with this position."), soft_wrap=True)
-        if not self._game.pack.bundled:
-            out.print(plain(f"To correct the game: cwm repair {self._address}"), soft_wrap=True)
+        command = f"cwm repair {self._address}"
+        if self._game.pack.bundled:
+            command += f" --records {path} --out FOLDER"
+        out.print(plain(f"To correct the game: {command}"), soft_wrap=True)
 
     def _say_how_to_resume(self, news: str, path: Path) -> None:
         command = f"cwm play {self._address} --resume {shlex.quote(str(path))}"
