@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 import threading
 import uuid
 from concurrent.futures import Future
@@ -11,6 +12,7 @@ from cwm.arena.table import Batch, BatchResult, Table
 from cwm.errors import CwmError, InputError
 
 CONNECT_SECONDS = 10
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}")
 
 logger = logging.getLogger("cwm")
 
@@ -21,6 +23,8 @@ _idle_lock = threading.Lock()
 
 class ClusterPool:
     def __init__(self, address: str) -> None:
+        if not _ADDRESS.fullmatch(address):
+            raise InputError(f"A scheduler's address is tcp://HOST:PORT, not {address[:100]!r}.")
         try:
             import distributed
         except ImportError as error:
@@ -32,10 +36,9 @@ class ClusterPool:
         self._run = uuid.uuid4().hex
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RuntimeError) as error:
             raise InputError(
-                f"No Dask scheduler answers at {address[:100]!r}. Start one with `dask scheduler`,"
-                " and give its address as tcp://HOST:PORT."
+                f"No Dask scheduler answers at {address[:100]!r}. Start one with `dask scheduler`."
             ) from error
 
     def capacity(self) -> int:

@@ -1,5 +1,6 @@
 """`cwm tournament`."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -59,6 +60,8 @@ def command(
             "Give a tournament file, or games and agents:"
             " --game connect_four --agent random --agent cwm:sims=100"
         )
+    # Dask logs a traceback for a lost scheduler, which is reported here in one line.
+    logging.getLogger("distributed.client").disabled = True
     try:
         with live_standings() as on_progress:
             board = run_tournament(

@@ -35,6 +35,15 @@ def test_jobs_change_neither_the_games_nor_their_order(tmp_path):
     assert one == two
 
 
+def test_a_search_plays_the_same_games_whatever_it_played_before(tmp_path):
+    for jobs in (1, 2):
+        out = tmp_path / f"{jobs}"
+        report = play_match(NIM, ["cwm:sims=8", "random"], games=20, jobs=jobs, out=out)
+    one, two = ([record.actions for record in read_records(tmp_path / name)] for name in "12")
+    assert one == two
+    assert [agent.tier for agent in report.agents] == ["compiled", None]
+
+
 @pytest.mark.parametrize(
     ("how", "reason"),
     [

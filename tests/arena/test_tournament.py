@@ -209,3 +209,8 @@ def test_a_folder_of_format_1_opens_and_continues(tmp_path):
     assert games_in(folder)[:4] == stored
     run_tournament(folder / "tournament.toml", out=tmp_path / "fresh", games=6)
     assert games_in(tmp_path / "fresh") == games_in(folder)
+
+
+def test_a_malformed_cluster_address_is_refused(tmp_path):
+    with pytest.raises(InputError, match="tcp://HOST:PORT"):
+        run(tmp_path, cluster="scheduler")
