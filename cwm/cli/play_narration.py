@@ -49,7 +49,8 @@ def thinking(decision: Decision) -> str:
     parts = [] if decision.value is None else [f"expects {decision.value:+.2f}"]
     if decision.simulations and decision.seconds:
         speed = decision.simulations / decision.seconds
-        parts.append(f"{decision.simulations:,} simulations at {speed:,.0f}/s")
+        plural = "s" * (decision.simulations > 1)
+        parts.append(f"{decision.simulations:,} simulation{plural} at {speed:,.0f}/s")
     if decision.tier == "python" and decision.simulations:
         parts.append("Python tier")
     if decision.tokens:
