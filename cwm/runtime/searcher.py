@@ -67,8 +67,9 @@ class Searcher:
 
     def prepare(self, options: SearchOptions | None = None) -> Tier:
         """Start the worker, compile and make room, so that a search with `options` need not."""
-        budget = asdict(options or SearchOptions())
-        self._persist(lambda program: program.call(search_tools.reserve, options=budget))
+        self._persist(
+            lambda program: options and program.call(search_tools.reserve, options=asdict(options))
+        )
         return self.tier
 
     def search(
