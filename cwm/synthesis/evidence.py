@@ -1,12 +1,14 @@
 """The games that a model is learnt from: a referee's, recorded ones, or both."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from cwm.errors import InputError, ModelError
 from cwm.game.cache import digest
+from cwm.game.contract import Engine
+from cwm.game.engine import IllegalActionError
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
 from cwm.referees.source import Referee
@@ -43,10 +45,7 @@ def gather(
     settings: dict[str, Any] = {"name": name}
     games, held_out = list(records), []
     if referee:
-        try:
-            games, facts = _consult(referee, name, games, options)
-        except ModelError as error:
-            raise InputError(f"The referee does not work: {error}") from error
+        games, facts = _consult(referee, name, games, options)
         settings |= facts
     elif hold_out and len(games) >= MIN_RECORDS_TO_HOLD_OUT:
         split = len(games) - len(games) // HELD_OUT_SHARE
@@ -84,6 +83,16 @@ def gather(
     )
 
 
+@contextmanager
+def consulting(referee: Referee) -> Iterator[Engine]:
+    """The referee's engine. Its faults are the user's to mend, and must not reach a prompt."""
+    try:
+        with closing(referee.open()) as engine:
+            yield engine
+    except ModelError as error:
+        raise InputError(f"The referee does not work: {error}") from error
+
+
 def one_view_each(games: Sequence[Record]) -> list[Record]:
     """Each game as one player saw it, the seats taking turns."""
     return [
@@ -103,7 +112,7 @@ def _consult(
     """The referee's account of `records`, games of its own, and what it tells of the game."""
     seed = derive_seed(options.seed, "samples")
     facts = referee.facts()
-    with closing(referee.open()) as engine:
+    with consulting(referee) as engine:
         games = sample_games(engine, name, seed=seed, transitions=options.transitions // TEST_SHARE)
         if referee.source is not None:
             shape = measure_shape(referee.source, seed=seed, trusted=referee.trusted)
@@ -114,7 +123,7 @@ def _consult(
                 continue
             try:
                 positions = engine.positions(record.actions)
-            except ModelError as error:
+            except IllegalActionError as error:
                 raise InputError(f"The referee rejects record {record.id!r}: {error}.") from error
             games.append(Record.of(record.id, name, record.actions, positions))
     return games, facts

@@ -1,7 +1,6 @@
 """Learn a model from the rules and true games: a referee's, or recorded ones."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from functools import partial
 
 from cwm.errors import ModelError
@@ -10,7 +9,7 @@ from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.runtime.engine import open_model
 from cwm.synthesis.crossplay import best_of
-from cwm.synthesis.evidence import Evidence, one_view_each, without_observations
+from cwm.synthesis.evidence import Evidence, consulting, one_view_each, without_observations
 from cwm.synthesis.examples import choose_samples, describe_samples
 from cwm.synthesis.model import Blueprint, Exam, Modeller, check_render, own_faults, planned_games
 from cwm.synthesis.refine import Candidate, Grade, Task, refine
@@ -112,8 +111,10 @@ class FromGames(Modeller):
         pack = self.blueprint.with_model(code)
         report = check_records(pack, [*lessons, *self._evidence.games])
         if not report.ok:
-            shrunk = [] if hung(report.failures) else self._shrunk(pack, report.failures)
-            return Grade(report.transition or 0.0, [*shrunk, *_messages(report)])
+            # The property checks can tell where an endless loop is.
+            hangs = hung(report.failures)
+            first = own_faults(self.run, pack) if hangs else self._shrunk(pack, report.failures)
+            return Grade(report.transition or 0.0, [*first, *_messages(report)])
         try:
             if failures := self._shrunk(pack) or own_faults(self.run, pack):
                 return Grade(1.0, failures)
@@ -133,7 +134,7 @@ class FromGames(Modeller):
         evidence = self._evidence
         if evidence.referee is None or evidence.closed_deck:
             return []
-        with closing(evidence.referee.open()) as referee, open_model(pack) as model:
+        with consulting(evidence.referee) as referee, open_model(pack) as model:
             failure = find_difference(
                 referee,
                 model,
@@ -150,7 +151,7 @@ class FromGames(Modeller):
             return []
         # A planner needs a view that its model can read.
         able = evidence.observations or pack.information == "perfect"
-        with closing(evidence.referee.open()) as referee:
+        with consulting(evidence.referee) as referee:
             games = planned_games(
                 self.run, referee, pack, seed=seed, transitions=transitions, planner=able
             )

@@ -37,6 +37,7 @@ class FromRules(Modeller):
         self._scenarios = list(inherited)  # open to dispute
         self._verdicts: list[Scenario] = []  # binding on both models
         self._crashes: list[list[str]] = []  # lines of play in which a model failed
+        self._faults: dict[tuple[str, int], list[str]] = {}  # by code and number of those lines
         self._second: Candidate | None = None
         self._open: list[Dispute] = []
         self._asked = False  # for the second model and the scenarios
@@ -131,7 +132,9 @@ class FromRules(Modeller):
         pack = self.blueprint.with_model(code)
         with open_model(pack) as model:
             broken = [found for test in self._verdicts if (found := contradiction(model, test))]
-        failures = [*map(_explained, broken), *own_faults(self.run, pack, self._crashes)]
+        if (key := (code, len(self._crashes))) not in self._faults:
+            self._faults[key] = own_faults(self.run, pack, self._crashes)
+        failures = [*map(_explained, broken), *self._faults[key]]
         return Grade(1 - len(failures) / (len(failures) + len(self._verdicts) + 1), failures)
 
     def _play(self, pack: Pack, purpose: object, *, planner: bool) -> None:

@@ -45,12 +45,17 @@ class Candidate:
     code: str
     score: float
     failures: list[str]
+    runs: bool = True  # False if it failed before any test could
     tries: int = 0  # repairs asked of it
     superseded: bool = False  # one of them did at least as well
 
     @property
     def passes(self) -> bool:
         return not self.failures
+
+    @property
+    def merit(self) -> tuple[bool, float, bool]:
+        return self.passes, self.score, self.runs
 
 
 def refine(
@@ -90,10 +95,10 @@ def refine(
         child = _graded(task, code)
         if line:
             line[-1].tries += 1
-            line[-1].superseded |= child.score >= line[-1].score
+            line[-1].superseded |= child.merit >= line[-1].merit
         tree.append(child)
         run.say(f"{label}: {'passes' if child.passes else headline(child.failures[0])}")
-    return max(reversed(tree), key=lambda node: (node.passes, node.score), default=None)
+    return max(reversed(tree), key=lambda node: node.merit, default=None)
 
 
 def choose(tree: Sequence[Candidate], rng: random.Random) -> Candidate:
@@ -124,7 +129,7 @@ def _graded(task: Task, code: str) -> Candidate:
     try:
         grade = task.grade(code)
     except ModelError as error:
-        grade = Grade(0.0, [str(error)])
+        return Candidate(code, 0.0, [str(error)], runs=False)
     return Candidate(code, grade.score, list(grade.failures))
 
 

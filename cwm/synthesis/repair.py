@@ -2,18 +2,20 @@
 
 import difflib
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cwm.errors import InputError, ModelError
+from cwm.errors import InputError
 from cwm.game.cache import digest
+from cwm.game.engine import IllegalActionError
 from cwm.game.pack import OPENSPIEL_PREFIX, Pack, load_pack
 from cwm.game.records import Record, read_records
 from cwm.llm.client import LLM
 from cwm.llm.providers import open_llm
 from cwm.referees.source import Referee, find_referee, referee_of
+from cwm.synthesis.evidence import consulting
 from cwm.synthesis.model import Blueprint
 from cwm.synthesis.options import Options
 from cwm.synthesis.output import RECORDS_FILE, Output, claim
@@ -142,9 +144,9 @@ def _still_true(records: list[Record], referee: Referee | None) -> list[Record]:
     if referee is None:
         return records
     kept = []
-    with closing(referee.open()) as engine:
+    with consulting(referee) as engine:
         for record in records:
-            with suppress(ModelError):
+            with suppress(IllegalActionError):
                 if record.viewer is None:
                     engine.position(record.actions)
                     kept.append(record)

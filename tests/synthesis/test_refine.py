@@ -1,0 +1,91 @@
+import random
+from collections import Counter
+
+import pytest
+
+from cwm.errors import ModelError
+from cwm.llm.client import CutReplyError, RateLimitError, Reply
+from cwm.llm.transcript import Transcript
+from cwm.synthesis.options import Options
+from cwm.synthesis.refine import Candidate, Grade, Task, choose, refine
+from cwm.synthesis.run import Run, concurrently
+from support.synthesis import Replier
+
+
+def grade(code):
+    """`x = N` scores N tenths."""
+    tenths = int(code.split("=")[1])
+    if tenths < 0:
+        raise ModelError("it crashed")
+    return Grade(tenths / 10, [] if tenths == 10 else [f"only {tenths} pass"])
+
+
+def task(prompt="Write x.", **more):
+    return Task(kind="model", file="x.py", prompt=prompt, identity="x", grade=grade, **more)
+
+
+def run_with(llm, folder, **options):
+    chosen = Options(**options)
+    return Run(Transcript(llm, folder, max_calls=chosen.max_calls), chosen, lambda line: None)
+
+
+def test_a_repair_prompt_holds_the_task_the_code_and_its_failure(tmp_path):
+    llm = Replier(model=["x = -1\n", "x = 5\n", "x = 10\n"])
+    assert refine(run_with(llm, tmp_path), task()).code == "x = 10\n"
+    _, second, third = llm.prompts["model"]
+    assert all(part in second for part in ("Write x.", "x = -1", "it crashed"))
+    assert "only 5 pass" in third and "x = -1" not in third
+
+
+def test_a_conversation_keeps_every_attempt(tmp_path):
+    llm = Replier(model=["x = 5\n", "x = 2\n", "x = 10\n"])
+    refine(run_with(llm, tmp_path, conversation=True), task())
+    assert all(part in llm.prompts["model"][2] for part in ("x = 5", "only 5", "x = 2", "only 2"))
+
+
+def test_the_best_is_kept_at_the_limit_and_a_higher_limit_pays_only_for_more(tmp_path):
+    first = Replier(model=["x = 7\n", "x = 3\n"])
+    assert refine(run_with(first, tmp_path, max_calls=2), task()).code == "x = 7\n"
+    again = Replier(model=["x = 10\n"])
+    assert refine(run_with(again, tmp_path), task("Worded otherwise.")).passes
+    assert len(again.prompts["model"]) == 1
+
+
+def test_an_earlier_version_that_passes_costs_nothing_unless_somebody_complains(tmp_path):
+    llm = Replier(model=["x =  10\n"])
+    run = run_with(llm, tmp_path)
+    assert refine(run, task(), start="x = 10\n").passes and not llm.prompts
+    assert refine(run, task(), start="x = 10\n", complaints=["too tight"]).code == "x =  10\n"
+    assert "too tight" in llm.prompts["model"][0]
+
+
+def test_unusable_replies_stop_the_loop_and_a_rerun_tries_anew(tmp_path):
+    llm = Replier(model=[None, CutReplyError(Reply("x")), None, "x = 10\n"])
+    run = run_with(llm, tmp_path)
+    assert refine(run, task()) is None
+    assert run.transcript.calls == 3 and "no code" in run.notes["x.py"]
+    assert refine(run_with(llm, tmp_path), task()).passes
+
+
+def test_a_rate_limit_ends_the_run(tmp_path):
+    with pytest.raises(RateLimitError):
+        refine(run_with(Replier(model=[RateLimitError("slow down")]), tmp_path), task())
+
+
+def test_sampling_favours_high_scores_and_tires_of_a_dead_end():
+    good, poor, tired = (
+        Candidate("", 0.9, []),
+        Candidate("", 0.2, []),
+        Candidate("", 0.9, [], tries=20),
+    )
+    beaten = Candidate("", 1.0, [], superseded=True)
+    rng = random.Random(0)
+    picks = Counter(id(choose([poor, good, tired, beaten], rng)) for _ in range(1000))
+    assert picks[id(good)] > 900 and picks[id(poor)] > 0 and picks[id(beaten)] == 0
+
+
+def test_concurrent_jobs_all_finish_before_a_failure_is_raised():
+    done = []
+    with pytest.raises(ZeroDivisionError):
+        concurrently(lambda: 1 / 0, lambda: done.append(sum(range(10**6))))
+    assert done
