@@ -72,7 +72,7 @@ def command(
         read_rules(source)  # a mistake here is worth more than a missing key
     else:
         source = parse_rules(sys.stdin.buffer.read(MAX_FILE_BYTES), "Standard input")
-    with live_progress(max_calls) as on_progress:
+    with live_progress(max_calls, as_json=as_json) as on_progress:
         result = synthesize(
             source,
             llm=open_llm(llm, url=url),
@@ -90,4 +90,4 @@ def command(
             conversation=conversation,
             seed=seed,
         )
-    report(result, as_json=as_json)
+    report(result, max_calls=max_calls, as_json=as_json)

@@ -56,7 +56,7 @@ def command(
     one that passes its tests.
     """
     load_pack(game)  # a mistake here is worth more than a missing key
-    with live_progress(max_calls) as on_progress:
+    with live_progress(max_calls, as_json=as_json) as on_progress:
         result = repair(
             game,
             llm=open_llm(llm, url=url),
@@ -71,4 +71,4 @@ def command(
             conversation=conversation,
             seed=seed,
         )
-    report(result, as_json=as_json)
+    report(result, max_calls=max_calls, as_json=as_json)

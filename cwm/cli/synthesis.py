@@ -15,7 +15,7 @@ from cwm.game.pack import Pack, known_games
 from cwm.llm.client import LLMError
 from cwm.synthesis.refine import headline
 from cwm.synthesis.run import Progress
-from cwm.synthesis.stages import Synthesis
+from cwm.synthesis.stages import Synthesis, SynthesisError
 from cwm.synthesis.summary import Summary
 
 LlmOption = Annotated[
@@ -48,7 +48,7 @@ RESUME = "The replies so far are saved: the same command goes on from here."
 
 
 @contextmanager
-def live_progress(max_calls: int) -> Iterator[Callable[[Progress], None]]:
+def live_progress(max_calls: int, *, as_json: bool) -> Iterator[Callable[[Progress], None]]:
     """One line for each step on standard error, above a running count of calls and tokens."""
     started = False
 
@@ -70,15 +70,21 @@ def live_progress(max_calls: int) -> Iterator[Callable[[Progress], None]]:
         if started:
             err.print(RESUME, soft_wrap=True)
         raise
+    except SynthesisError as error:
+        if as_json:
+            print_json(error.summary.model_dump() | {"tier": None})
+        raise
 
 
-def report(result: Synthesis, *, as_json: bool) -> None:
+def report(result: Synthesis, *, max_calls: int, as_json: bool) -> None:
     """Say what was made and what was not, and exit with 1 if the model fell short."""
     summary, pack = result.summary, result.pack
     play = f"cwm play {shlex.quote(_handle(pack))}"
     if as_json:
         print_json(summary.model_dump() | {"name": pack.name, "path": str(pack.path), "play": play})
     lines = [*_facts(pack, summary), *_caveats(pack, summary), ""]
+    if summary.calls >= max_calls:
+        lines.append("Every call is spent. The same command with a higher --max-calls goes on.")
     if result.backup:
         lines.append(f"The pack that this one replaces is kept in {result.backup}.")
     if result.installed:
@@ -136,7 +142,6 @@ def _caveats(pack: Pack, summary: Summary) -> Iterator[str]:
         yield "\nThe model falls short:"
         for failure in summary.failures[:FAILURES_SHOWN]:
             yield "\n" + textwrap.indent(failure, "  ")
-        yield "\nThe same command with a higher --max-calls goes on from here."
 
 
 def _questions(pack: Pack, summary: Summary) -> Iterator[str]:

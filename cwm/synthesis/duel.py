@@ -17,7 +17,7 @@ from cwm.game.playout import derive_seed, playout
 from cwm.planner.options import SearchOptions
 from cwm.runtime.engine import open_model
 
-MIN_DEALS, WANTED_DEALS, MAX_DEALS = 4, 30, 200
+MIN_DEALS, WANTED_DEALS, MAX_DEALS = 4, 100, 400
 MIN_MOVE_SECONDS, MAX_MOVE_SECONDS = 0.002, 0.05
 
 
@@ -62,7 +62,7 @@ def _gain(pack: Pack, referee: Engine, agents: Sequence[Agent], seed: int) -> fl
 
 
 def _move_seconds(pack: Pack, referee: Engine, seconds: float) -> float:
-    """As long as the time allows: the longer the search, the more it resembles real play."""
+    """Short enough for the games that a verdict needs, and else as near real play as can be."""
     rng = random.Random(0)
     decisions = statistics.fmean(
         sum(position.player >= 0 for position in playout(referee, rng)[1]) for _ in range(3)

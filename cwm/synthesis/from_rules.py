@@ -27,7 +27,7 @@ from cwm.validation.games import PlayError
 from cwm.validation.wording import after
 
 ROUNDS = 5  # of verdicts
-CALLS = 5  # to write a model, or to bring it in line with one round's verdicts
+CALLS = 5  # to bring the model in line with one round's verdicts
 SECOND_CALLS = 3
 
 
@@ -87,7 +87,8 @@ class FromRules(Modeller):
     def _write_all(self, start: str | None, complaints: Sequence[str] = ()) -> Candidate | None:
         """Write or mend both models side by side, and the first time the scenarios too."""
         count = self.run.options.samples if start is None else 1
-        tasks = [self._task("model", CALLS, sample, complaints) for sample in range(count)]
+        calls = CALLS if self._verdicts else None  # a wrong verdict may be impossible to satisfy
+        tasks = [self._task("model", calls, sample, complaints) for sample in range(count)]
         jobs: list[Callable[[], Candidate | None]] = [
             partial(refine, self.run, task, start=start, complaints=complaints) for task in tasks
         ]
@@ -116,7 +117,9 @@ class FromRules(Modeller):
         written = write_scenarios(self.run, self.blueprint.rules)
         self._scenarios += [test for test in written if test not in self._scenarios]
 
-    def _task(self, kind: str, calls: int, sample: int = 0, complaints: Sequence[str] = ()) -> Task:
+    def _task(
+        self, kind: str, calls: int | None, sample: int = 0, complaints: Sequence[str] = ()
+    ) -> Task:
         label = f"model.py (sample {sample + 1})" if sample else "model.py"
         return Task(
             kind=kind,

@@ -21,6 +21,10 @@ from cwm.validation.inference import check_inference
 class SynthesisError(CwmError):
     """No reply gave a model that runs, so there is no pack."""
 
+    def __init__(self, message: str, summary: Summary) -> None:
+        super().__init__(message)
+        self.summary = summary
+
 
 @dataclass(frozen=True)
 class Synthesis:
@@ -57,7 +61,7 @@ class Stages:
             pack = pack.with_files({"value.py": inherited})
         elif not summary.failures and (options.values or inherited):
             pack, summary.values = add_value(self._run, pack, inherited)
-        summary.ok, summary.finished = not summary.failures, True
+        summary.finished = True
         pack = self._save(pack)
         return Synthesis(pack, summary, pack.path == self._output.folder, self._output.backup)
 
@@ -92,24 +96,30 @@ class Stages:
         if "inference.py" in pack.files and exam.round_trip is None:
             report = check_inference(pack, seed=run.seed("inference exam"))
             summary.accuracy.inference = report.inference
+        summary.ok = not summary.failures
         return self._save(pack)
 
     def _packed(self, model: Candidate | None, earlier: Pack | None) -> Pack:
         """A saved pack of `model`, with the code that was written for an `earlier` one."""
-        advice = f"The prompts and replies are in {self._output.transcript}."
         if model is None:
-            reason = next(iter(self._run.notes.values()), "")
-            raise SynthesisError(f"The LLM wrote no model: {reason.rstrip('.')}. {advice}")
+            reasons = (why for label, why in self._run.notes.items() if label.startswith("model"))
+            raise self._no_pack(f"The LLM wrote no model: {next(reasons, '').rstrip('.')}.")
         try:
             pack = self._modeller.blueprint.with_model(model.code)
         except ModelError as error:
-            raise SynthesisError(f"No model runs. The best fails so:\n{error}\n{advice}") from error
+            raise self._no_pack(f"No model runs. The best one fails so:\n{error}") from error
         self._summary.failures = model.failures
         self._save(pack)
         if earlier is None or not model.passes:
             return pack
         carried = {"kernel.py", "inference.py"} - pack.files.keys()
         return pack.with_files({name: earlier.files.get(name) for name in sorted(carried)})
+
+    def _no_pack(self, problem: str) -> SynthesisError:
+        self._count_calls()
+        self._summary.failures = [problem]
+        advice = f"The prompts and replies are in {self._output.transcript}."
+        return SynthesisError(f"{problem}\n{advice}", self._summary)
 
     def _equipped(self, pack: Pack) -> Pack:
         jobs = [lambda: self._with_kernel(pack)]
@@ -135,12 +145,16 @@ class Stages:
         if failure:
             self._summary.shortfalls[file] = failure
 
-    def _save(self, pack: Pack) -> Pack:
+    def _count_calls(self) -> None:
         summary, transcript = self._summary, self._run.transcript
         summary.llm, summary.calls = transcript.llm.name, transcript.calls
         summary.calls_by_kind = dict(sorted(transcript.calls_by_kind.items()))
         summary.input_tokens = transcript.input_tokens
         summary.output_tokens = transcript.output_tokens
+
+    def _save(self, pack: Pack) -> Pack:
+        self._count_calls()
+        summary = self._summary
         summary.tier, summary.rules_digest = pack.tier, digest(pack.rules)
         for key, value in self._modeller.facts.items():
             setattr(summary, key, value)

@@ -42,7 +42,7 @@ class Summary(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     format: Literal[1]
-    ok: bool = False  # the model passes every test
+    ok: bool = False  # the model has passed every test, the final one included
     finished: bool = False  # False in a pack that was saved between stages
     llm: str = ""
     calls: int = 0

@@ -62,3 +62,14 @@ def make(game, llm, out, *, referee=True, **options):
     folder = PACKS / game
     truth = str(folder / "model.py") if referee else None
     return synthesize(folder / "rules.md", llm=llm, out=out, referee=truth, **QUICK | options)
+
+
+def shorten_checks(monkeypatch):
+    """The small packs show their faults in far fewer games than a real one."""
+    monkeypatch.setattr("cwm.validation.lockstep._GAMES", 8)
+    monkeypatch.setattr("cwm.validation.lockstep._SHRINK_POSITIONS", 100)
+    monkeypatch.setattr("cwm.validation.properties._GAMES", 10)
+    monkeypatch.setattr("cwm.validation.shape._GAMES", 10)
+    monkeypatch.setattr("cwm.validation.inference._POINTS", 12)
+    monkeypatch.setattr("cwm.validation.spread._POINTS", 2)
+    monkeypatch.setattr("cwm.synthesis.kernel.SPEED_SECONDS", 0.02)
