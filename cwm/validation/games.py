@@ -131,7 +131,9 @@ class _Planner:
         return result.action if result.action in legal else rng.choice(legal)
 
     def _simulations(self, rollout_length: int) -> int:
-        if self._searcher.prepare() == "compiled":
+        if self._searches == _SEARCHES:
+            self._searcher.prepare()  # compile off the clock
+        if self._searcher.tier == "compiled":
             return _COMPILED_SIMULATIONS
         fewest, most = _PYTHON_SIMULATIONS
         simulations = min(max(_PYTHON_STEPS[0] // rollout_length, fewest), most)
