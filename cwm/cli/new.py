@@ -67,11 +67,12 @@ def command(
     An LLM writes the game as code, and repairs it until its tests pass. Every reply is saved, so
     the same command resumes an interrupted run without paying again.
     """
-    source: str | Path = Path(rules).expanduser()
-    if isinstance(source, Path) and rules != "-":
-        read_rules(source)  # a mistake here is worth more than a missing key
-    else:
+    source: str | Path
+    if rules == "-":
         source = parse_rules(sys.stdin.buffer.read(MAX_FILE_BYTES), "Standard input")
+    else:
+        source = Path(rules).expanduser()
+        read_rules(source)  # refuse unusable rules before a missing key
     with live_progress(max_calls, as_json=as_json) as on_progress:
         result = synthesize(
             source,

@@ -55,7 +55,7 @@ def command(
     Problems that you reported inside `cwm play` are picked up too. The pack is replaced only by
     one that passes its tests.
     """
-    load_pack(game)  # a mistake here is worth more than a missing key
+    load_pack(game)  # refuse an unknown game before a missing key
     with live_progress(max_calls, as_json=as_json) as on_progress:
         result = repair(
             game,

@@ -134,7 +134,12 @@ class FromRules(Modeller):
     def _grade(self, code: str) -> Grade:
         pack = self.blueprint.with_model(code)
         with open_model(pack) as model:
-            broken = [found for test in self._verdicts if (found := contradiction(model, test))]
+            # A verdict lapses if another one has ruled out a move that leads to its position.
+            broken = [
+                found
+                for test in self._verdicts
+                if (found := contradiction(model, test)) and found.actions == test.actions
+            ]
         if (key := (code, len(self._crashes))) not in self._faults:
             self._faults[key] = own_faults(self.run, pack, self._crashes)
         failures = [*map(_explained, broken), *self._faults[key]]
@@ -168,9 +173,12 @@ class FromRules(Modeller):
             self._rounds += 1
             known = [question.question for question, _ in questions.marked(code)]
             settled = settle(self.run, self.blueprint.rules, model, self._open, known)
+        # A later round's verdict on the same position corrects an earlier one.
+        positions = [test.actions for _, test in settled]
+        self._verdicts = [old for old in self._verdicts if old.actions not in positions]
         for dispute, test in settled:
-            # A later verdict on the same position corrects the earlier one.
-            self._verdicts = [old for old in self._verdicts if old.actions != test.actions] + [test]
+            if test not in self._verdicts:
+                self._verdicts.append(test)
             if dispute.scenario in self._scenarios and test.expect != dispute.theirs:
                 self._scenarios.remove(dispute.scenario)
                 self._overruled += 1
