@@ -11,7 +11,8 @@ from numba import types
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
-from cwm.game.contract import State, Tier
+from cwm.game.contract import CHANCE, TERMINAL, State, Tier
+from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.planner import tree
 from cwm.planner.bits import below, mix
 from cwm.planner.intrinsics import OPTIONS, inline, random_bits, stack_array
@@ -107,7 +108,8 @@ def _restore(saved: bytes) -> Any:
 def _game(kernel: Kernel, players: int, hidden: bool) -> Game:
     """The kernel's functions with the checks and randomness that the harness owns."""
     code, size, most = kernel.compiled, kernel.size, kernel.max_actions
-    kernel_player, kernel_legal = code.player, code.legal
+    kernel_player, kernel_legal, apply = code.player, code.legal, code.apply
+    new_state = stack_array(types.int64, size + kernel.scratch)
     new_actions = stack_array(types.int64, most)
     new_weights = stack_array(types.float64, most)
 
@@ -119,7 +121,7 @@ def _game(kernel: Kernel, players: int, hidden: bool) -> Game:
     @inline
     def player(s: Any) -> int:
         mover: int = kernel_player(s)
-        if mover >= players or (mover < -1 and mover != -4):
+        if mover >= players or (mover < CHANCE and mover != TERMINAL):
             raise ValueError("the kernel's player() named no player")
         return mover
 
@@ -161,6 +163,18 @@ def _game(kernel: Kernel, players: int, hidden: bool) -> Game:
             chosen += weights[i] <= point
         return outcomes[chosen]
 
+    random_move = listed_move if shortcut is None else shortcut_move
+
+    @inline
+    def roll_out(leaf: Any, rewards: Any, rng: Any) -> None:
+        s = new_state()
+        copy(leaf, s)
+        for _ in range(MAX_GAME_LENGTH):
+            mover = player(s)
+            if mover == TERMINAL:
+                break
+            apply(s, random_outcome(s, rng) if mover == CHANCE else random_move(s, rng), rewards)
+
     @inline
     def state_key(s: Any, seat: int) -> int:
         key = 0
@@ -171,15 +185,15 @@ def _game(kernel: Kernel, players: int, hidden: bool) -> Game:
     return Game(
         players=players,
         hidden=hidden,
-        new_state=stack_array(types.int64, size + kernel.scratch),
+        new_state=new_state,
         new_actions=new_actions,
         new_rewards=stack_array(types.float64, players),
         new_keys=stack_array(types.int64, players),
         copy=copy,
         player=player,
         legal=legal,
-        apply=code.apply,
-        random_move=listed_move if shortcut is None else shortcut_move,
+        apply=apply,
+        roll_out=roll_out,
         random_outcome=random_outcome,
         key=code.observe if hidden else state_key,
         value=kernel.value,

@@ -12,7 +12,7 @@ from cwm.game.contract import State, Tier
 from cwm.game.playout import derive_seed
 from cwm.planner.options import SearchOptions
 from cwm.planner.search import Simulate
-from cwm.planner.tree import NONE, ROOT_EDGE, Tree, root_is_solved
+from cwm.planner.tree import NONE, ROOT_EDGE, SOLVED, Tree, root_is_solved
 
 LONGEST_BATCH = 0.05  # seconds between two looks at the clock
 EDGES_PER_NODE = 64  # room to reserve in a small tree
@@ -173,8 +173,8 @@ class Search:
                 move.visits += int(edge.visits)
                 move.total += float(edge.value * edge.visits)
                 move.exact = float(edge.value) if edge.proof else move.exact
-            if root.best != NONE:
-                solution = int(edges[root.best].action)
+            if root.lease == SOLVED:
+                solution = int(edges[root.choice].action)
         name = self._backend.action_name
         return [
             (name(self._first_world, action), moves[action].visits, moves[action].value)

@@ -4,10 +4,11 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import make_dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from cwm.errors import ModelError
-from cwm.game.contract import Model, State, Tier, chance_probabilities
+from cwm.game.contract import CHANCE, Model, State, Tier, chance_probabilities
+from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.planner.search import Game, build_search
 from cwm.planner.tree import EDGE_FIELDS, NODE_FIELDS, STATUS_FIELDS, STEP_FIELDS, Tree
 
@@ -15,6 +16,10 @@ from cwm.planner.tree import EDGE_FIELDS, NODE_FIELDS, STATUS_FIELDS, STEP_FIELD
 def _records(fields: list[tuple[str, str]]) -> defaultdict[int, Any]:
     """Stands in for a record array, and grows as it is used."""
     return defaultdict(make_dataclass("Record", [(name, Any, 0) for name, _ in fields], slots=True))
+
+
+def _dead_end(state: State) -> NoReturn:
+    raise ModelError(f"Dead end: there is no legal action in {repr(state)[:1000]}")
 
 
 class PythonTier:
@@ -42,8 +47,8 @@ class PythonTier:
             player=lambda s: model.get_current_player(s[0]),
             legal=self._legal,
             apply=self._apply,
-            random_move=lambda s, rng: self._number(rng.choice(self._moves(s))),
-            random_outcome=self._random_outcome,
+            roll_out=self._roll_out,
+            random_outcome=lambda s, rng: self._number(self._outcome(s[0], rng)),
             key=lambda s, seat: hash(repr(model.get_observations(s[0])[seat] if hidden else s[0])),
             value=self._estimate if value else None,
             random_bits=lambda rng: rng.getrandbits(62),
@@ -77,13 +82,8 @@ class PythonTier:
             self._names.append(name)
         return self._numbers[name]
 
-    def _moves(self, s: list[State]) -> list[str]:
-        if moves := self._model.get_legal_actions(s[0]):
-            return moves
-        raise ModelError(f"Dead end: the player to move has no legal action in {repr(s[0])[:1000]}")
-
     def _legal(self, s: list[State], out: list[int]) -> int:
-        out[:] = map(self._number, sorted(self._moves(s)))
+        out[:] = map(self._number, sorted(self._model.get_legal_actions(s[0]) or _dead_end(s[0])))
         return len(out)
 
     def _apply(self, s: list[State], action: int, rewards: list[float]) -> None:
@@ -91,9 +91,29 @@ class PythonTier:
         for seat, reward in enumerate(self._model.get_rewards(s[0])):
             rewards[seat] += reward
 
-    def _random_outcome(self, s: list[State], rng: random.Random) -> int:
-        odds = chance_probabilities(self._model, s[0])
-        return self._number(rng.choices(list(odds), list(odds.values()))[0])
+    def _outcome(self, state: State, rng: random.Random) -> str:
+        odds = chance_probabilities(self._model, state)
+        point = rng.random()
+        for outcome, probability in odds.items():
+            if (point := point - probability) < 0:
+                return outcome
+        return max(odds or _dead_end(state), key=odds.__getitem__)  # the sum was rounded down
+
+    def _roll_out(self, s: list[State], rewards: list[float], rng: random.Random) -> None:
+        model, state, uniform = self._model, s[0], rng.random
+        for _ in range(MAX_GAME_LENGTH):
+            mover = model.get_current_player(state)
+            if mover >= 0:
+                moves = model.get_legal_actions(state) or _dead_end(state)
+                action = moves[int(uniform() * len(moves))]
+            elif mover == CHANCE:
+                action = self._outcome(state, rng)
+            else:
+                return
+            state = model.apply_action(state, action)
+            if any(earned := model.get_rewards(state)):
+                for seat, reward in enumerate(earned):
+                    rewards[seat] += reward
 
     def _estimate(self, s: list[State], out: list[float]) -> None:
         out[:] = [self._value.value_function(s[0], seat) for seat in range(len(out))]

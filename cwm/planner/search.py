@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from cwm.game.contract import CHANCE, TERMINAL
-from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.planner.bits import mix
 from cwm.planner.tree import (
     MAX_DEPTH,
     NONE,
     ROOT_EDGE,
+    SOLVED,
     Tree,
     back_up,
     expand,
@@ -41,7 +41,7 @@ class Game:
     player: Callable[[Any], int]
     legal: Callable[[Any, Any], int]  # (s, out) -> count
     apply: Callable[[Any, int, Any], None]  # (s, action, rewards to add to)
-    random_move: Callable[[Any, Any], int]  # (s, rng)
+    roll_out: Callable[[Any, Any, Any], None]  # (s, rewards to add to, rng): a random game from s
     random_outcome: Callable[[Any, Any], int]  # (s, rng)
     key: Callable[[Any, int], int]  # of what a player sees; of the state if nothing is hidden
     value: Callable[[Any, Any], None] | None  # (s, out): rewards to come, in place of rollouts
@@ -54,7 +54,9 @@ def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
     players, hidden, random_bits = game.players, game.hidden, game.random_bits
     new_state, new_actions, new_keys = game.new_state, game.new_actions, game.new_keys
     new_rewards, copy, key_of = game.new_rewards, game.copy, game.key
-    player, legal, apply = game.player, game.legal, game.apply
+    player, legal, apply, random_outcome = game.player, game.legal, game.apply, game.random_outcome
+    # With rollouts through sampled worlds, a wider search wins more (see docs/results.md).
+    widening = 2.0 if hidden and game.value is None else 1.0
     evaluate = inline(_by_rollouts(game) if game.value is None else _by_value(game, game.value))
 
     @inline
@@ -78,8 +80,6 @@ def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
             node = expand(tree, slot, key, actions, count)
         return node
 
-    random_outcome = game.random_outcome
-
     def simulate(
         tree: Tree,
         worlds: Any,
@@ -100,7 +100,7 @@ def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
             for seat in range(players):
                 earned[seat] = 0.0
                 known[seat] = seat
-            weight = exploration * spread(tree)
+            weight = widening * exploration * spread(tree)
             depth = 0
             last_chance = 0  # no chance event follows the path's moves from this level on
             link = ROOT_EDGE  # the edge that leads to this very state, if there is one
@@ -123,8 +123,8 @@ def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
                         if link != NONE and tree.edges[link].child == NONE:
                             tree.edges[link].child = index
                     node = tree.nodes[index]
-                    if node.best != NONE and depth > 0:
-                        link = node.best
+                    if node.lease == SOLVED and (depth > 0 or node.tried == node.count):
+                        link = node.choice
                     elif node.tried < node.count:
                         link = try_new_edge(tree, node, random_bits(rng))
                         at_leaf = True
@@ -155,22 +155,14 @@ def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
 
 
 def _by_rollouts(game: Game) -> Callable[[Any, Any, int, Any], None]:
-    players, new_state, new_rewards = game.players, game.new_state, game.new_rewards
-    copy, player, apply = game.copy, game.player, game.apply
-    random_move, random_outcome = game.random_move, game.random_outcome
+    players, new_rewards, roll_out = game.players, game.new_rewards, game.roll_out
 
     def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any) -> None:
-        s = new_state()
         total = new_rewards()
         for seat in range(players):
             total[seat] = 0.0
         for _ in range(rollouts):
-            copy(leaf, s)
-            for _ in range(MAX_GAME_LENGTH):
-                mover = player(s)
-                if mover == TERMINAL:
-                    break
-                apply(s, random_outcome(s, rng) if mover == CHANCE else random_move(s, rng), total)
+            roll_out(leaf, total, rng)
         for seat in range(players):
             earned[seat] += total[seat] / rollouts
 

@@ -12,7 +12,9 @@ from cwm.planner.bits import below
 
 NONE = -1
 ROOT_EDGE = 0  # no move: its child is the root
+SOLVED = -1
 MAX_DEPTH = 256
+LEASE_SHIFT = 4  # a chosen edge is kept until its visits have grown by a sixteenth
 
 NODE_FIELDS = [
     ("key", "i8"),
@@ -20,8 +22,8 @@ NODE_FIELDS = [
     ("count", "i4"),
     ("tried", "i4"),  # the edges that have a visit come first
     ("visits", "i4"),
-    ("best", "i4"),  # the edge to play once the node is solved, else NONE
-    ("urge", "f4"),  # sqrt(log(visits))
+    ("choice", "i4"),  # the edge chosen last, or the best one once the node is solved
+    ("lease", "i4"),  # how many more visits follow `choice` without looking, or SOLVED
 ]
 EDGE_FIELDS = [
     ("action", "i8"),
@@ -72,8 +74,8 @@ def expand(tree: Tree, slot: int, key: int, actions: Any, count: int) -> int:
     node.count = count
     node.tried = 0
     node.visits = 0
-    node.best = NONE
-    node.urge = 0.0
+    node.choice = NONE
+    node.lease = 0
     for i in range(count):
         tree.edges[status.edges + i].action = actions[i]
     status.nodes += 1
@@ -98,8 +100,16 @@ def try_new_edge(tree: Tree, node: Any, bits: int) -> int:
 
 
 def select(tree: Tree, node: Any, exploration: float) -> int:
-    """The edge with the highest upper confidence bound."""
-    weight = exploration * node.urge
+    """The edge with the highest upper confidence bound.
+
+    One more visit hardly moves the bound of a much-visited edge, so the choice is kept for a
+    number of visits in proportion. That spares most of the scans near the root.
+    """
+    if node.lease > 0:
+        node.lease -= 1
+        kept: int = node.choice
+        return kept
+    weight = exploration * math.sqrt(math.log(node.visits))
     chosen: int = node.first
     highest = -math.inf
     for index in range(node.first, node.first + node.count):
@@ -107,6 +117,8 @@ def select(tree: Tree, node: Any, exploration: float) -> int:
         bound = edge.value + weight * edge.doubt
         chosen = index if bound > highest else chosen
         highest = bound if bound > highest else highest
+    node.choice = chosen
+    node.lease = tree.edges[chosen].visits >> LEASE_SHIFT
     return chosen
 
 
@@ -114,10 +126,7 @@ def back_up(tree: Tree, depth: int, earned: Any) -> None:
     """Credit each move on the path with what its mover earned from there on."""
     for level in range(depth):
         step = tree.path[level]
-        node = tree.nodes[step.node]
-        node.visits += 1
-        if node.visits < 64 or node.visits & 15 == 0:  # later, the logarithm hardly moves
-            node.urge = math.sqrt(math.log(node.visits))
+        tree.nodes[step.node].visits += 1
         edge = tree.edges[step.edge]
         edge.visits += 1
         if edge.proof == 0:
@@ -140,8 +149,9 @@ def prove(tree: Tree, top: int, depth: int, earned: Any, best_return: float) -> 
             edge.proof = depth - level
             edge.value = earned[step.mover] - step.earned
             edge.doubt = 0.0
-            node.best = solution(tree, node, best_return)
-        if node.best != step.edge:
+            node.choice = solution(tree, node, best_return)
+            node.lease = 0 if node.choice == NONE else SOLVED
+        if node.lease != SOLVED or node.choice != step.edge:
             return
 
 
@@ -182,7 +192,7 @@ def root_is_solved(tree: Tree) -> bool:
     if root == NONE:
         return False
     node = tree.nodes[root]
-    solved: bool = node.best != NONE and node.tried == node.count
+    solved: bool = node.lease == SOLVED and node.tried == node.count
     return solved
 
 

@@ -110,8 +110,11 @@ def search(
     model, backend = _seat.model, _seat.planner.backend
     if model.get_current_player(states[0]) != player:
         raise ModelError(sampler.mismatch or f"The model does not have player {player} to move")
+    moves = model.get_legal_actions(states[0])
+    if budget.seconds and len(moves) == 1:
+        seconds /= 10  # only the estimate is left to find
     mismatch, solver = sampler.mismatch, budget.solver
-    if legal is not None and (odd := set(legal) ^ set(model.get_legal_actions(states[0]))):
+    if legal is not None and (odd := set(legal) ^ set(moves)):
         mismatch = mismatch or f"The model and the referee differ on whether {min(odd)!r} is legal"
         solver = False  # a proof could rest on a forbidden move
 
