@@ -1,9 +1,9 @@
-"""Connect four: drop discs into a grid of 7 columns and 6 rows; four in a line wins.
+"""Connect four: two players drop discs into a grid, and four or more in a line wins.
 
 The state's keys:
-    board:  the 42 cells as one string, row by row from the top left ("x", "o" or ".").
+    cells:  the grid as one string of 42 characters, row by row, top row first.
     player: the player to move, or GAME_OVER.
-    winner: the player who has made a line, or None (during play and after a draw).
+    winner: the player who has made a line, or None (still playing, or a draw).
 """
 
 from typing import Any
@@ -11,59 +11,57 @@ from typing import Any
 State = dict[str, Any]
 Observation = dict[str, Any]
 
+NUM_PLAYERS = 2
+GAME_OVER = -4
+
 ROWS = 6
 COLUMNS = 7
-CELLS = ROWS * COLUMNS
+NUM_CELLS = ROWS * COLUMNS
 LINE_LENGTH = 4
-GAME_OVER = -4
 
 EMPTY = "."
 DISCS = ("x", "o")  # by player
-WINNING_LINES = tuple(disc * LINE_LENGTH for disc in DISCS)
-
-ACTIONS = tuple(str(column + 1) for column in range(COLUMNS))
-COLUMN_OF_ACTION = {action: column for column, action in enumerate(ACTIONS)}
-
-# (row step, column step): along a row, down a column and down both diagonals.
-DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+WINNING_LINES = tuple(disc * LINE_LENGTH for disc in DISCS)  # by player
+COLUMN_OF_ACTION = {str(column + 1): column for column in range(COLUMNS)}
+DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))  # (down, right): row, column, both diagonals
 
 
-def _build_lines_through_cells() -> list[list[slice]]:
-    """For each cell, every straight line of four that contains it, as a slice of the board."""
-    lines: list[list[slice]] = [[] for _ in range(CELLS)]
-    for first in range(CELLS):
-        row, column = divmod(first, COLUMNS)
-        for row_step, column_step in DIRECTIONS:
-            last_row = row + row_step * (LINE_LENGTH - 1)
-            last_column = column + column_step * (LINE_LENGTH - 1)
-            if last_row < ROWS and 0 <= last_column < COLUMNS:
-                stop = last_row * COLUMNS + last_column + 1
-                step = row_step * COLUMNS + column_step
-                for cell in range(first, stop, step):
-                    lines[cell].append(slice(first, stop, step))
+def _lines_through(cell: int) -> list[slice]:
+    """The row, column and diagonals through a cell that can hold a win, as slices of the grid."""
+    row, column = divmod(cell, COLUMNS)
+    lines = []
+    for down, right in DIRECTIONS:
+        stride = down * COLUMNS + right
+        line = [
+            cell + step * stride
+            for step in range(1 - LINE_LENGTH, LINE_LENGTH)
+            if 0 <= row + step * down < ROWS and 0 <= column + step * right < COLUMNS
+        ]
+        if len(line) >= LINE_LENGTH:
+            lines.append(slice(line[0], line[-1] + 1, stride))
     return lines
 
 
-LINES_THROUGH_CELL = _build_lines_through_cells()
+LINES_THROUGH = [_lines_through(cell) for cell in range(NUM_CELLS)]
 
 
-def _landing_cell(board: str, column: int) -> int:
-    """The lowest empty cell of a column that is not full."""
-    return board[column::COLUMNS].rindex(EMPTY) * COLUMNS + column
+def _lowest_empty_cell(cells: str, column: int) -> int:
+    """Where a disc lands in a column that is not full."""
+    return cells[column::COLUMNS].rindex(EMPTY) * COLUMNS + column
 
 
-def _has_line_through(board: str, cell: int, player: int) -> bool:
-    """Whether the cell is in a line of four of the player's discs (longer lines contain one)."""
+def _makes_line(cells: str, cell: int, player: int) -> bool:
+    """Whether the player's disc in this cell is one of four or more in a line."""
     winning_line = WINNING_LINES[player]
-    for line in LINES_THROUGH_CELL[cell]:
-        if board[line] == winning_line:
+    for line in LINES_THROUGH[cell]:
+        if winning_line in cells[line]:
             return True
     return False
 
 
 def get_initial_state() -> State:
     """An empty grid, with player 0 to move."""
-    return {"board": EMPTY * CELLS, "player": 0, "winner": None}
+    return {"cells": EMPTY * NUM_CELLS, "player": 0, "winner": None}
 
 
 def get_current_player(state: State) -> int:
@@ -75,23 +73,25 @@ def get_legal_actions(state: State) -> list[str]:
     """The columns whose top cell is empty; none once the game is over."""
     if state["player"] == GAME_OVER:
         return []
-    return [action for action, top in zip(ACTIONS, state["board"]) if top == EMPTY]
+    cells = state["cells"]
+    return [action for action, column in COLUMN_OF_ACTION.items() if cells[column] == EMPTY]
 
 
 def apply_action(state: State, action: str) -> State:
-    """Drop the mover's disc into the chosen column and decide whether the game ends."""
-    board, player = state["board"], state["player"]
-    cell = _landing_cell(board, COLUMN_OF_ACTION[action])
-    board = board[:cell] + DISCS[player] + board[cell + 1:]
-    # A line wins even when it is made by the disc that fills the grid.
-    if _has_line_through(board, cell, player):
-        return {"board": board, "player": GAME_OVER, "winner": player}
-    next_player = 1 - player if EMPTY in board else GAME_OVER
-    return {"board": board, "player": next_player, "winner": None}
+    """Drop the mover's disc into a column, and decide whether that ends the game."""
+    player = state["player"]
+    before = state["cells"]
+    cell = _lowest_empty_cell(before, COLUMN_OF_ACTION[action])
+    cells = before[:cell] + DISCS[player] + before[cell + 1:]
+    # A line made by the disc that fills the grid is a win, not a draw.
+    if _makes_line(cells, cell, player):
+        return {"cells": cells, "player": GAME_OVER, "winner": player}
+    next_player = 1 - player if EMPTY in cells else GAME_OVER
+    return {"cells": cells, "player": next_player, "winner": None}
 
 
 def get_rewards(state: State) -> list[float]:
-    """+1 to the winner and -1 to the loser after a winning move; otherwise zeros."""
+    """+1 for the winner and -1 for the loser after the winning move; otherwise zeros."""
     winner = state["winner"]
     if winner is None:
         return [0.0, 0.0]
@@ -99,32 +99,34 @@ def get_rewards(state: State) -> list[float]:
 
 
 def get_observations(state: State) -> list[Observation]:
-    """Both players see the whole grid as rows, top row first."""
-    board = state["board"]
-    rows = [board[start:start + COLUMNS] for start in range(0, CELLS, COLUMNS)]
-    return [{"board": rows}, {"board": rows.copy()}]
+    """Both players see the whole grid, top row first."""
+    cells = state["cells"]
+    rows = [cells[start:start + COLUMNS] for start in range(0, NUM_CELLS, COLUMNS)]
+    return [{"board": list(rows)} for _ in range(NUM_PLAYERS)]
 
 
-def _describe_status(board: str) -> str:
-    """The result, or whose turn it is, worked out from the board alone."""
-    for player, disc in enumerate(DISCS):
-        if any(_has_line_through(board, cell, player) for cell in range(CELLS)):
-            return f"Player {player} ({disc}) wins, +1 to -1."
-    if EMPTY not in board:
-        return "Draw: the grid is full, and both score 0."
-    player = (CELLS - board.count(EMPTY)) % 2
-    return f"Player {player} ({DISCS[player]}) to move."
+def _describe_status(cells: str) -> str:
+    """The result, or whose turn it is, worked out from the grid alone."""
+    for cell, disc in enumerate(cells):
+        if disc != EMPTY and _makes_line(cells, cell, DISCS.index(disc)):
+            winner = DISCS.index(disc)
+            return f"Player {winner} ({disc}) wins and scores +1; player {1 - winner} scores -1."
+    if EMPTY not in cells:
+        return "The grid is full: a draw. Both players score 0."
+    player = (NUM_CELLS - cells.count(EMPTY)) % NUM_PLAYERS
+    return f"Player {player} ({DISCS[player]}) to move. Four in a line wins."
 
 
 def render(observation: Observation) -> str:
-    """The grid with the column numbers below it, a key and the status of the game."""
+    """The grid with the column numbers below it, then a key and the state of play."""
     rows = observation["board"]
-    lines = ["│ " + " ".join(row) + " │" for row in rows]
-    lines += [
-        "└" + "─" * (2 * COLUMNS + 1) + "┘",
-        "  " + " ".join(ACTIONS),
+    border = "─" * (2 * COLUMNS + 1)
+    return "\n".join([
+        f"┌{border}┐",
+        *(f"│ {' '.join(row)} │" for row in rows),
+        f"└{border}┘",
+        "  " + " ".join(COLUMN_OF_ACTION),
         "",
         f"{DISCS[0]} = player 0   {DISCS[1]} = player 1   {EMPTY} = empty",
         _describe_status("".join(rows)),
-    ]
-    return "\n".join(lines)
+    ])
