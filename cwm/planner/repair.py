@@ -10,7 +10,7 @@ from cwm.planner.worlds import Sighting, Witness, World, differences
 MENDING_STEPS = 40_000  # actions to apply before giving up; a count, so that seeded runs repeat
 VARYING_STEPS = 3_000
 ENOUGH_MENDED = 4
-PATIENCE = 150  # changes to one history before trying another
+PATIENCE = 400  # fruitless changes to one history before trying another
 
 # Each state of a history, with the action that led to it and that action's odds.
 Line = list[tuple[State, str, float]]
@@ -29,16 +29,33 @@ class Repair:
         clues = self._clues()
         while len(mended) < ENOUGH_MENDED and self._steps < MENDING_STEPS / (1 + 9 * bool(mended)):
             line = self._replayed(self._rng.choice(worlds).history)
-            for _ in range(PATIENCE):
-                changed = self._change(line, clues)
-                if len(changed) > len(self._sightings):
-                    mended.append(_world(changed))
-                    break
-                # A change that is no worse is kept: some sightings need several.
-                line = changed if len(changed) == len(line) else line
-                if self._steps >= MENDING_STEPS:
-                    break
+            if whole := self._climb(line, clues):
+                mended.append(_world(whole))
         return mended
+
+    def _climb(self, line: Line, clues: set[str]) -> Line | None:
+        """Change `line` until it takes the last step, keeping each change that loses no clue.
+
+        A whole hand that is shown at once needs one change for each of its cards.
+        """
+        missing, fruitless = self._unexplained(line, clues), 0
+        while fruitless < PATIENCE and self._steps < MENDING_STEPS:
+            changed = self._change(line, missing or clues)
+            if len(changed) > len(self._sightings):
+                return changed
+            fruitless += 1
+            if len(changed) == len(line):
+                left = self._unexplained(changed, clues)
+                if len(left) < len(missing):
+                    fruitless = 0
+                if len(left) <= len(missing):
+                    line, missing = changed, left
+        return None
+
+    def _unexplained(self, line: Line, clues: set[str]) -> set[str]:
+        steps = zip(line[1:], self._sightings, strict=False)
+        unseen = [action for (_, action, _), sighting in steps if sighting.action is None]
+        return clues - _words(" ".join(unseen))
 
     def vary(self, worlds: Sequence[World], wanted: int) -> list[World]:
         """More worlds that fit the same sightings, by a Metropolis walk from `worlds`."""

@@ -47,6 +47,20 @@ def test_large_beliefs_are_mended_to_fit_every_observation():
     assert not beliefs.exact
 
 
+def test_a_hand_that_is_shown_all_at_once_is_found():
+    class Shown(Cards):
+        def get_observations(self, state):
+            shown = state["hands"] if len(state["played"]) > 1 else None
+            return [seen | {"shown": shown} for seen in super().get_observations(state)]
+
+    model = Shown(deck=52, hand=8)
+    actions = [f"deal {card}" for card in range(10, 26)] + ["play 10", "play 18"]
+    beliefs = Beliefs(model, 0)
+    beliefs.update(view(model, actions), random.Random(0))
+    assert beliefs.mismatch is None
+    assert [world.state["hands"][1] for world in beliefs.worlds] == [list(range(19, 26))]
+
+
 def test_a_model_that_is_wrong_resynchronizes_from_the_view():
     class Public(Cards):
         def get_observations(self, state):
