@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
 
@@ -18,6 +19,17 @@ Outcome = Literal["win", "draw", "loss"]
 MAX_REASON_LENGTH = 500
 
 _payoffs: WeakKeyDictionary[Engine, Payoffs] = WeakKeyDictionary()
+
+
+@dataclass
+class _Spent:
+    """A seat's `Usage` so far. That is too slow to change at every move."""
+
+    moves: int = 0
+    seconds: float = 0.0
+    tokens: int = 0
+    mismatches: int = 0
+    tier: str | None = None
 
 
 def play_game(
@@ -37,7 +49,7 @@ def play_game(
     """
     actions: list[str] = []
     positions = [referee.position(actions)]
-    usage = [Usage() for _ in agents]
+    usage = [_Spent() for _ in agents]
     mismatch = forfeit = None
     chance_events = 0
     # Agents get a digest in place of the id, which could tell them that a deal is a repeat.
@@ -76,7 +88,7 @@ def play_game(
     returns = returns_of(positions)
     for spent in usage:
         spent.seconds = round(spent.seconds, 6)
-    return Record(
+    record = Record(
         format=1,
         id=game_id,
         game=pack.name,
@@ -88,8 +100,9 @@ def play_game(
         agents=None if names is None else list(names),
         seed=seed,
         forfeit=forfeit,
-        usage=usage,
-    ).model_copy(update={"first_mismatch": mismatch} if mismatch else None)
+        usage=[Usage(**vars(spent)) for spent in usage],
+    )
+    return record.model_copy(update={"first_mismatch": mismatch}) if mismatch else record
 
 
 def deal(position: Position, seed: int, event: int) -> str:
@@ -125,7 +138,7 @@ def outcomes(record: Record) -> list[Outcome | None]:
     return [top if score == best else "loss" for score in scores]
 
 
-def _decide(agent: Agent, turn: Turn, usage: Usage) -> Decision:
+def _decide(agent: Agent, turn: Turn, usage: _Spent) -> Decision:
     """Ask for a move, and add its cost to `usage`."""
     start = time.perf_counter()
     try:
@@ -138,6 +151,9 @@ def _decide(agent: Agent, turn: Turn, usage: Usage) -> Decision:
         usage.moves += 1
         usage.seconds += time.perf_counter() - start
     decision = answer if isinstance(answer, Decision) else Decision(answer)
+    notes = decision.tier or "", decision.mismatch or ""
+    if not (isinstance(decision.tokens, int) and all(isinstance(note, str) for note in notes)):
+        raise ForfeitError("A Decision's tokens are an int, and its tier and mismatch are strings.")
     usage.tokens += decision.tokens
     usage.mismatches += decision.mismatch is not None
     usage.tier = decision.tier or usage.tier

@@ -1,6 +1,7 @@
 """Drop bad models by letting their agents play inside each other's models."""
 
 import itertools
+import random
 import statistics
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
@@ -11,7 +12,7 @@ from cwm.agents.search import SearchAgent
 from cwm.errors import ModelError
 from cwm.game.cache import digest
 from cwm.game.pack import Pack
-from cwm.game.playout import derive_seed
+from cwm.game.playout import derive_seed, playout
 from cwm.planner.options import SearchOptions
 from cwm.runtime.engine import open_model
 from cwm.synthesis.model import Blueprint
@@ -20,7 +21,8 @@ from cwm.synthesis.run import Run
 
 TOLERANCE = 0.1  # of the range of returns, by which a model may trail the best
 GAMES_WANTED = 72
-SEARCH = SearchOptions(seconds=0.01)
+STEPS_A_MOVE = 500  # of rollouts: counted, so that a seed repeats and a slow model loses nothing
+MIN_SIMULATIONS, MAX_SIMULATIONS = 2, 100
 
 
 def best_of(
@@ -63,8 +65,9 @@ def cross_play(packs: Sequence[Pack], *, seed: int) -> list[dict[str, Any]]:
     earned: list[list[float]] = [[] for _ in packs]
     pairs = list(itertools.permutations(range(len(packs)), 2))
     deals = max(1, GAMES_WANTED // (len(packs) * len(pairs)))
+    search = SearchOptions(simulations=_simulations(packs))
     with ExitStack() as stack:
-        agents = [stack.enter_context(closing(SearchAgent(pack, SEARCH))) for pack in packs]
+        agents = [stack.enter_context(closing(SearchAgent(pack, search))) for pack in packs]
         for number, host in enumerate(packs):
             with open_model(host) as referee:
                 for deal, pair in itertools.product(range(deals), pairs):
@@ -85,3 +88,12 @@ def cross_play(packs: Sequence[Pack], *, seed: int) -> list[dict[str, Any]]:
     means = [statistics.fmean(results) for results in earned]
     margin = TOLERANCE * (max(map(max, earned)) - min(map(min, earned)))
     return [{"mean_return": round(mean, 4), "kept": mean >= max(means) - margin} for mean in means]
+
+
+def _simulations(packs: Sequence[Pack]) -> int:
+    """Fewer in a longer game, by the first model that can play one through."""
+    for pack in packs:
+        with suppress(ModelError), open_model(pack) as model:
+            length = len(playout(model, random.Random(0))[0])
+            return min(max(STEPS_A_MOVE // max(length, 1), MIN_SIMULATIONS), MAX_SIMULATIONS)
+    return MIN_SIMULATIONS

@@ -14,6 +14,7 @@ from cwm.synthesis.examples import choose_samples, describe_samples
 from cwm.synthesis.model import Blueprint, Exam, Modeller, check_render, own_faults, planned_games
 from cwm.synthesis.refine import Candidate, Grade, Task, refine
 from cwm.synthesis.run import Run, concurrently
+from cwm.validation.games import PlayError
 from cwm.validation.lockstep import find_difference
 from cwm.validation.records import check_records
 from cwm.validation.report import Failure, Report, hung
@@ -24,9 +25,8 @@ from model import resample_history
 
 __all__ = ["resample_history"]
 '''
-NO_FRESH_GAMES = (
-    "Accuracy on fresh games: there is no referee, and no records could be held out of the tests."
-)
+NO_FRESH_GAMES = "Accuracy on fresh games: no records are held out of the tests."
+BEYOND_RECORDS = "Play beyond the recorded games: there is no referee."
 MAX_STORED_BYTES = 100_000
 MAX_LINES = 200
 
@@ -40,6 +40,8 @@ class FromGames(Modeller):
         self._evidence = evidence
         self._samples = choose_samples(evidence.games)
         self._lessons: list[Record] = []  # fresh games that a model got wrong
+        self._held_out = evidence.held_out
+        self._crashes: list[list[str]] = []  # lines of its own play in which a model failed
         self._note_lines(evidence.games)
         self.facts["evidence"] = "referee" if evidence.referee else "records"
         self.facts["referee"] = evidence.referee and evidence.referee.spec
@@ -59,23 +61,26 @@ class FromGames(Modeller):
 
     def examine(self, pack: Pack, attempt: int) -> Exam:
         evidence = self._evidence
-        games = self._fresh(pack, self.run.seed("exam", attempt), self.run.options.transitions)
-        tests = self._visible(games) if evidence.referee else evidence.held_out
-        if not tests:
-            self.facts["not_verified"] = [NO_FRESH_GAMES]
-            return Exam(repairable=False)
+        seed = self.run.seed("exam", attempt)
+        games = self._fresh(pack, seed, self.run.options.transitions)
+        tests = self._visible(games) if evidence.referee else self._held_out
         report = check_records(pack, tests)
-        if evidence.referee:
-            self._lessons += _failed(tests, report)
-            self._note_lines(tests)
+        self._lessons += _failed(tests, report)
+        self._note_lines(tests)
+        failures = _messages(report)
+        if not evidence.referee:
+            self.facts["not_verified"] = [BEYOND_RECORDS, *([] if tests else [NO_FRESH_GAMES])]
+            if failures:  # the repair learns from them, so they are fresh no more
+                self._lessons += [game for game in tests if game not in self._lessons]
+                self._held_out = []
+            failures = failures or self._own_play(pack, seed)
         # In a closed deck the whole games are only counted: what they show goes no further.
         counted = check_records(pack, games) if evidence.closed_deck and games else report
         return Exam(
             transition=counted.transition if games or not evidence.closed_deck else None,
             transitions=counted.transitions,
             round_trip=report.transition if evidence.closed_deck else None,
-            failures=_messages(report),
-            repairable=evidence.referee is not None,
+            failures=failures,
         )
 
     def records(self, pack: Pack) -> list[Record]:
@@ -116,7 +121,7 @@ class FromGames(Modeller):
             first = own_faults(self.run, pack) if hangs else self._shrunk(pack, report.failures)
             return Grade(report.transition or 0.0, [*first, *_messages(report)])
         try:
-            if failures := self._shrunk(pack) or own_faults(self.run, pack):
+            if failures := self._shrunk(pack) or own_faults(self.run, pack, self._crashes):
                 return Grade(1.0, failures)
             seed = self.run.seed("acceptance", len(lessons))
             games = self._visible(self._fresh(pack, seed, self.run.options.transitions // 2))
@@ -156,6 +161,18 @@ class FromGames(Modeller):
                 self.run, referee, pack, seed=seed, transitions=transitions, planner=able
             )
         return games if evidence.observations else list(map(without_observations, games))
+
+    def _own_play(self, pack: Pack, seed: int) -> list[str]:
+        """Planner games on the model itself take it, and then its kernel, where no record went."""
+        transitions = self.run.options.transitions // 2
+        try:
+            with open_model(pack) as model:
+                games = planned_games(self.run, model, pack, seed=seed, transitions=transitions)
+        except PlayError as error:
+            self._crashes.append(error.failure.actions)
+            return [str(error)]
+        self._note_lines(games)
+        return []
 
     def _visible(self, games: list[Record]) -> list[Record]:
         return one_view_each(games) if self._evidence.closed_deck else games

@@ -66,8 +66,7 @@ class Exam:
     transition: float | None = None  # None: there was nothing to compare it with
     transitions: int = 0
     round_trip: float | None = None  # closed deck only
-    failures: list[str] = field(default_factory=list)
-    repairable: bool = True  # the failures are now tests, and more fresh games can be had
+    failures: list[str] = field(default_factory=list)  # which are tests from now on
 
 
 class Modeller(ABC):
@@ -95,7 +94,7 @@ class Modeller(ABC):
 def planned_games(
     run: Run, engine: Engine, pack: Pack, *, seed: int, transitions: int, planner: bool = True
 ) -> list[Record]:
-    """Random and planner-played games. A slow planner is cut off by the clock, so they are kept."""
+    """Random and planner-played games. They are kept, so that a rerun need not search again."""
     name = pack.name
 
     def play() -> list[list[str]]:

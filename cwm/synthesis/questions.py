@@ -11,6 +11,7 @@ from cwm.game.pack import Pack
 from cwm.runtime.program import Program
 from cwm.synthesis import probes
 from cwm.synthesis.summary import Question
+from cwm.validation.replies import checked
 
 MAX_QUESTIONS = 12
 SAME_WORDS = 0.6  # the share of its words that a question may have in common with another
@@ -39,8 +40,9 @@ def located(pack: Pack, lines: Sequence[list[str]]) -> list[Question]:
     with Program(pack.files, tools=[probes]) as program:
         for line in lines if marks else ():
             with suppress(ModelError):
-                counts = program.call(probes.first_runs, line=line, numbers=numbers)
-                for (question, _), count in zip(marks, counts, strict=True):
+                reply = program.call(probes.first_runs, line=line, numbers=numbers)
+                counts = checked(list[int | None], reply)
+                for (question, _), count in zip(marks, counts, strict=False):
                     known = question.actions
                     if count is not None and (known is None or count < len(known)):
                         question.actions = line[:count]

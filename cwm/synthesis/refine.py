@@ -12,10 +12,11 @@ from cwm.llm.client import BudgetError, Message, NoCodeError, UnfinishedReplyErr
 from cwm.llm.replies import extract_code
 from cwm.llm.templates import render
 from cwm.synthesis.run import Run
+from cwm.validation.wording import clip
 
 PRIOR_WEIGHT = 5  # how many tries a candidate's pass rate is worth in Thompson sampling
 FAILURES_SHOWN = 4
-MAX_FAILURE_LENGTH = 6_000
+MAX_FAILURE_LENGTH = 14_000  # above what a check's own clipping of move lists and views leaves
 MAX_UNUSABLE_REPLIES = 3  # in a row
 
 
@@ -151,11 +152,10 @@ def _ask(run: Run, task: Task, line: Sequence[Candidate]) -> str:
 
 
 def _feedback(task: Task, node: Candidate, *, with_code: bool) -> str:
-    failures = [_shortened(failure) for failure in dict.fromkeys(node.failures)]
+    # A first line names the position, which two tests may both have found.
+    distinct: dict[str, str] = {}
+    for failure in node.failures:
+        distinct.setdefault(failure.partition("\n")[0], failure)
+    failures = [clip(failure, MAX_FAILURE_LENGTH) for failure in distinct.values()]
     code = node.code if with_code else None
     return render("repair", file=task.file, code=code, failures=failures[:FAILURES_SHOWN])
-
-
-def _shortened(text: str) -> str:
-    half = MAX_FAILURE_LENGTH // 2
-    return text if len(text) <= MAX_FAILURE_LENGTH else f"{text[:half]}\n[...]\n{text[-half:]}"

@@ -14,11 +14,11 @@ from cwm.game.pack import OPENSPIEL_PREFIX, Pack, load_pack
 from cwm.game.records import Record, read_records
 from cwm.llm.client import LLM
 from cwm.llm.providers import open_llm
-from cwm.referees.source import Referee, find_referee, referee_of
+from cwm.referees.source import REFEREE_FILE, Referee, find_referee, referee_of
 from cwm.synthesis.evidence import consulting
 from cwm.synthesis.model import Blueprint
 from cwm.synthesis.options import Options
-from cwm.synthesis.output import RECORDS_FILE, Output, claim
+from cwm.synthesis.output import PACK_FILES, RECORDS_FILE, Output, claim
 from cwm.synthesis.pipeline import plan, start
 from cwm.synthesis.run import Progress
 from cwm.synthesis.scenarios import scenario_in
@@ -127,7 +127,13 @@ def _referee(pack: Pack, old: Summary) -> Referee | None:
     """The pack's own, or the OpenSpiel game that it was learnt from but does not play in."""
     if not pack.settings.referee and old.referee and old.referee.startswith(OPENSPIEL_PREFIX):
         return find_referee(old.referee)
-    return referee_of(pack)
+    referee = referee_of(pack)
+    if referee and referee.source is not None:
+        # The name is written under the output folder: it must neither leave it nor clash there.
+        name = referee.spec
+        if name != Path(name).name or name in PACK_FILES:
+            return replace(referee, spec=REFEREE_FILE)
+    return referee
 
 
 def _clarified(rules: str, problems: Sequence[str]) -> str:

@@ -40,7 +40,7 @@ class Run:
         return derive_seed(self.options.seed, *purpose)
 
     def measured(self, key: str, measure: Callable[[], Any]) -> Any:
-        """A result that depends on the clock, kept so that a rerun takes the same path."""
+        """A result that is timed or slow to get, kept so that a rerun takes the same path."""
         path = self.transcript.folder / "measured" / f"{key}.json"
         try:
             return json.loads(path.read_bytes())

@@ -86,7 +86,7 @@ class Stages:
                 break
             run.say(f"model.py: {headline(exam.failures[0])}")
             code = pack.files["model.py"]
-            model = self._modeller.write(code) if exam.repairable else None
+            model = self._modeller.write(code)
             if model is None or not model.passes or model.code == code:
                 summary.failures = exam.failures
                 break

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from cwm.game.pack import Pack
 from cwm.runtime.program import Program
 from cwm.validation.probes import trace
+from cwm.validation.replies import checked
 
 _ACTIONS_A_CALL = 300  # tracing is slow, and each call must end within its timeout
 # These compile to nothing, or guard against what legal play never does.
@@ -23,7 +24,7 @@ def unrun_lines(pack: Pack, lines: Iterable[Sequence[str]]) -> list[tuple[int, s
     ran: set[int] = set()
     with Program({"model.py": source}, tools=[trace], trusted=pack.bundled) as program:
         for batch in batches:
-            ran.update(program.call(trace.lines_run, source=source, lines=batch))
+            ran |= checked(set[int], program.call(trace.lines_run, source=source, lines=batch))
     unrun = {
         node.lineno
         for node in ast.walk(ast.parse(source))

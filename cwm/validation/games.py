@@ -2,7 +2,7 @@
 
 import logging
 import random
-import time
+from collections import Counter
 from contextlib import ExitStack
 from functools import partial
 from itertools import count
@@ -17,14 +17,16 @@ from cwm.planner.options import SearchOptions
 from cwm.runtime.searcher import Searcher
 from cwm.validation.report import crash
 
-_PLANNED_EVERY = 3  # of the games, while the planner's budget lasts
+# Every budget is counted and none is timed, so that a seed gives the same games on any machine.
 _RANDOM_SHARE = 0.1  # of the planner's moves, so that its games differ
+_PATIENT_SHARE = 0.5  # of its games, in which it puts off its habits
+_HABIT = 0.7  # a move that it takes this often when it can, such as knocking in Gin rummy
 _COMPILED_SIMULATIONS = 300
 _PYTHON_SIMULATIONS = (8, 40)  # for long games and for short ones
 _PYTHON_STEPS = (1_000, 120_000)  # rollout steps for one move, and for all
-_SEARCHES = 1_000
-# The budgets above are counted, so that a seed repeats. This one stops a very slow model.
-_SECONDS = 15.0
+_SEARCHES = 4_000
+_SIMULATIONS_A_WORLD = 4
+_SAMPLING_STEPS = (4_000, 500_000)  # to draw hidden worlds for one move at most, and for all
 
 
 class PlayError(ModelError):
@@ -44,11 +46,14 @@ def sample_games(
     transitions: int | None = None,
     planner: Pack | None = None,
 ) -> list[Record]:
-    """Whole games on `engine`, until there are `games` of them or they hold `transitions`."""
+    """Whole games on `engine`, until there are `games` of them or they hold `transitions`.
+
+    The `planner` plays half of the transitions, for as long as its budget lasts.
+    """
     if games is None and transitions is None:
         raise ValueError("Give a number of games or of transitions")
     records: list[Record] = []
-    total = 0
+    total = planned = 0
     with ExitStack() as stack:
         player = _Planner(planner, stack.enter_context(Searcher(planner))) if planner else None
         for number in count():
@@ -57,12 +62,13 @@ def sample_games(
             game_id = f"{name}-{seed}-{number}"
             rng = random.Random(derive_seed("test game", seed, number))
             policy = None
-            if player and player.able and number % _PLANNED_EVERY == 1:
-                policy = partial(player.choose, game_id, total // number, rng)
+            if player and player.able and 2 * planned < total:
+                policy = player.policy(game_id, total // number, rng)
             actions, positions = _play(engine, rng, policy)
             agents = ["cwm" if policy else "random"] * len(positions[0].rewards)
             records.append(Record.of(game_id, name, actions, positions, agents=agents))
             total += len(actions)
+            planned += len(actions) if policy else 0
     return records
 
 
@@ -94,13 +100,22 @@ class _Planner:
         self._searcher = searcher
         self._searches = _SEARCHES
         self._steps = _PYTHON_STEPS[1]
-        self._seconds = _SECONDS
+        self._sampling = _SAMPLING_STEPS[1]
+        self._offered: Counter[str] = Counter()
+        self._preferred: Counter[str] = Counter()
+        self._patience = 0.0  # for how many actions of this game
 
     @property
     def able(self) -> bool:
-        return min(self._searches, self._steps, self._seconds) > 0
+        return min(self._searches, self._steps, self._sampling) > 0
 
-    def choose(
+    def policy(self, game_id: str, usual_length: int, rng: random.Random) -> Policy:
+        """The player of a new game."""
+        patient = rng.random() < _PATIENT_SHARE
+        self._patience = rng.uniform(0.5, 1) * usual_length if patient else 0
+        return partial(self._choose, game_id, usual_length, rng)
+
+    def _choose(
         self,
         game_id: str,
         usual_length: int,
@@ -113,7 +128,6 @@ class _Planner:
             return rng.choice(legal)
         try:
             simulations = self._simulations(max(usual_length - len(actions), usual_length // 4, 1))
-            started = time.monotonic()
             result = self._searcher.search(
                 view_of(positions, actions, player, self._pack.information),
                 player,
@@ -127,15 +141,28 @@ class _Planner:
             self._searches = 0
             return rng.choice(legal)
         self._searches -= 1
-        self._seconds -= time.monotonic() - started
-        return result.action if result.action in legal else rng.choice(legal)
+        self._sampling -= self._sampling_steps(simulations, len(positions))
+        ranked = [action for action, _, _ in result.moves]
+        best = ranked[0]
+        self._offered.update(legal)
+        self._preferred[best] += 1
+        habit = self._preferred[best] > _HABIT * (self._offered[best] + 2)
+        return ranked[:2][-1] if habit and len(actions) < self._patience else best
 
     def _simulations(self, rollout_length: int) -> int:
         if self._searches == _SEARCHES:
-            self._searcher.prepare()  # compile off the clock
+            self._searcher.prepare()  # settles the tier
         if self._searcher.tier == "compiled":
             return _COMPILED_SIMULATIONS
         fewest, most = _PYTHON_SIMULATIONS
         simulations = min(max(_PYTHON_STEPS[0] // rollout_length, fewest), most)
         self._steps -= simulations * rollout_length
         return simulations
+
+    def _sampling_steps(self, simulations: int, view_length: int) -> int:
+        """About what a search spends on its worlds: each is replayed, unless drawn as a state."""
+        if self._pack.information == "perfect":
+            return 0
+        direct = "def resample_state" in self._pack.files.get("inference.py", "")
+        steps = simulations // _SIMULATIONS_A_WORLD * (1 if direct else view_length)
+        return min(steps, _SAMPLING_STEPS[0])

@@ -1,6 +1,7 @@
 """The checks that need no referee."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import Any
 
@@ -11,6 +12,7 @@ from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.runtime.program import Program
 from cwm.validation.probes import audit
+from cwm.validation.replies import checked
 from cwm.validation.report import Failure, error_kind, hung, shortest
 from cwm.validation.shape import check_shape
 from cwm.validation.wording import after, clip, differing_fields, show
@@ -21,7 +23,18 @@ _ACTIONS = 2_500  # in the given lines, and again in random play
 _REPEATED_GAMES = 3
 _SLACK = 1e-9
 
-_Game = dict[str, Any]  # as `audit_game` reports it
+
+@dataclass(frozen=True)
+class _Game:
+    """As `audit_game` reports it."""
+
+    actions: list[str]
+    rewards: list[list[float]]
+    digests: list[str]
+    moves: int
+    state: str | None = None
+    breach: tuple[str, str] | tuple[str, str, Any, Any] | None = None
+    endless: bool = False
 
 
 def check_properties(
@@ -52,26 +65,29 @@ def _auditor(pack: Pack) -> Program:
 def _play(program: Program, lines: Iterable[Sequence[str]], seed: int) -> Iterator[_Game]:
     played = 0
     for number, line in zip(range(_GAMES), lines, strict=False):
-        game = program.call(
-            audit.audit_game, line=list(line), seed=derive_seed(seed, number), seconds=GAME_SECONDS
-        )
+        game = _audit(program, line, derive_seed(seed, number))
         yield game
-        played += len(game["actions"])
+        played += len(game.actions)
         if played >= _ACTIONS:
             return
 
 
+def _audit(program: Program, line: Sequence[str], seed: int) -> _Game:
+    reply = program.call(audit.audit_game, line=list(line), seed=seed, seconds=GAME_SECONDS)
+    return checked(_Game, reply)
+
+
 def _judge(pack: Pack, game: _Game) -> list[Failure]:
-    actions = game["actions"]
-    if "breach" in game:
-        kind, problem, *values = game["breach"]
+    actions = game.actions
+    if game.breach:
+        kind, problem, *values = game.breach
         names = ("before", "after") if kind == "mutation" else ("first", "then")
         fields = differing_fields("value", values[0], values[1], names) if values else []
         message = f"{after(actions)} {problem}" + "".join(f"\n- {line}" for line in fields)
-        if "state" in game:
-            message += f"\nThe last state that could be read: {game['state']}"
+        if game.state:
+            message += f"\nThe last state that could be read: {game.state}"
         return [Failure(kind, message, actions)]
-    if "endless" in game:
+    if game.endless:
         message = (
             f"A game of random play has not ended after {MAX_GAME_LENGTH:,} actions. It began"
             f" {show(actions[:30])} and was still going with {show(actions[-10:])}."
@@ -85,28 +101,26 @@ def _judge(pack: Pack, game: _Game) -> list[Failure]:
 
 def _against_settings(pack: Pack, game: _Game) -> Iterator[str]:
     settings = pack.settings
-    if counts := {len(rewards) for rewards in game["rewards"]} - {settings.players}:
+    if counts := {len(rewards) for rewards in game.rewards} - {settings.players}:
         yield f"the model had {min(counts)} players, where game.toml says {settings.players}"
         return
-    returns = [sum(earned) for earned in zip(*game["rewards"][1:], strict=True)]
+    returns = [sum(earned) for earned in zip(*game.rewards[1:], strict=True)]
     lowest, highest = settings.min_return, settings.max_return
     if lowest is not None and any(value < lowest - _SLACK for value in returns):
         yield f"the returns {returns} fall below game.toml's min_return of {lowest}"
     if highest is not None and any(value > highest + _SLACK for value in returns):
         yield f"the returns {returns} pass game.toml's max_return of {highest}"
-    if settings.max_length is not None and game["moves"] > settings.max_length:
-        yield f"its {game['moves']} moves pass game.toml's max_length of {settings.max_length}"
+    if settings.max_length is not None and game.moves > settings.max_length:
+        yield f"its {game.moves} moves pass game.toml's max_length of {settings.max_length}"
 
 
 def _repeat(pack: Pack, games: list[_Game]) -> list[Failure]:
     """Replay games in a new process and another order, where sets and globals may differ."""
     with _auditor(pack) as program:
         for game in reversed(games):
-            again = program.call(
-                audit.audit_game, line=game["actions"], seed=0, seconds=GAME_SECONDS
-            )
-            if again["digests"] != game["digests"]:
-                actions = game["actions"][: shared_prefix(game["digests"], again["digests"])]
+            again = _audit(program, game.actions, 0)
+            if again.digests != game.digests:
+                actions = game.actions[: shared_prefix(game.digests, again.digests)]
                 message = (
                     f"{after(actions)} the observations differ from one run to the next. Sort"
                     " whatever comes out of a set, and keep nothing in globals."

@@ -1,9 +1,12 @@
 """A pack's hidden-state sampler, in a worker that is shown views and nothing else."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, NonNegativeFloat, PositiveInt, TypeAdapter
 
 from cwm.errors import ModelError
 from cwm.game.contract import Position, View
@@ -12,8 +15,18 @@ from cwm.game.playout import derive_seed
 from cwm.game.position import checked_position
 from cwm.runtime.program import Program
 from cwm.validation.probes import worlds
+from cwm.validation.replies import checked
 
 HISTORY, STATE, GENERIC = "resample_history", "resample_state", "generic"
+_LIST = TypeAdapter(list[Any])
+
+
+def _json_list(text: str) -> str:
+    _LIST.validate_json(text)
+    return text
+
+
+_Observations = Annotated[str, AfterValidator(_json_list)]
 
 
 @dataclass(frozen=True)
@@ -34,7 +47,7 @@ class Worlds:
     by_state: Counter[str]
 
     @classmethod
-    def of(cls, rows: list[tuple[str, str, float]]) -> Self:
+    def of(cls, rows: Sequence[tuple[str, str, float]]) -> Self:
         self = cls(Counter(), Counter())
         for observations, state, weight in rows:
             self.by_observations.update({observations: weight})
@@ -48,67 +61,50 @@ class Sampler:
     def __init__(self, pack: Pack, *, seed: int) -> None:
         self._pack = pack
         self._seed = seed
-        self._program: Program | None = None
+        self._program = Program(pack.files, tools=[worlds], trusted=pack.bundled)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._program:
-            self._program.close()
+        self._program.close()
 
     @cached_property
     def methods(self) -> list[str]:
         """The functions of inference.py, or else the generic sampler."""
         if "inference.py" not in self._pack.files:
             return [GENERIC]
-        found = self._worker().call(worlds.functions)
+        found = checked(list[str], self._program.call(worlds.functions))
         if methods := [method for method in (HISTORY, STATE) if method in found]:
             return methods
         raise ModelError(f"inference.py must define {HISTORY} or {STATE}.")
 
     def histories(self, method: str, point: Point, count: int = 1) -> list[list[str]]:
-        found: list[list[str]] = self._worker().call(
-            worlds.histories,
-            method=method,
-            view=point.view,
-            player=point.player,
-            seed=self._next_seed(),
-            count=count,
-            to_move=point.to_move,
+        reply = self._draw(
+            worlds.histories, point, method=method, count=count, to_move=point.to_move
         )
-        return found
+        return checked(list[list[str]], reply)
 
     def state_position(self, point: Point) -> Position:
-        return checked_position(
-            *self._worker().call(
-                worlds.state_position, view=point.view, player=point.player, seed=self._next_seed()
-            )
-        )
+        fields = checked(tuple[Any, Any, Any, Any, Any], self._draw(worlds.state_position, point))
+        return checked_position(*fields)
 
     def worlds(self, method: str, point: Point, count: int) -> Worlds:
         """`count` draws, or fewer from a slow sampler."""
-        return Worlds.of(
-            self._worker().call(
-                worlds.sampled_worlds,
-                method=method,
-                view=point.view,
-                player=point.player,
-                seed=self._next_seed(),
-                count=count,
-            )
-        )
+        reply = self._draw(worlds.sampled_worlds, point, method=method, count=count)
+        rows = checked(list[tuple[_Observations, str, PositiveInt]], reply)
+        if not 1 <= sum(draws for *_, draws in rows) <= count:
+            raise ModelError(f"{method} did not give the worlds that it was asked for")
+        return Worlds.of(rows)
 
     def posterior(self, point: Point) -> Worlds | None:
         """The exact posterior against uniformly random opponents, if it is small."""
-        rows = self._worker().call(worlds.exact_worlds, view=point.view, player=point.player)
-        return Worlds.of(rows) if rows else None
+        reply = self._program.call(worlds.exact_worlds, view=point.view, player=point.player)
+        rows = checked(list[tuple[_Observations, str, NonNegativeFloat]], reply or [])
+        return Worlds.of(rows) if any(weight for *_, weight in rows) else None
 
-    def _worker(self) -> Program:
-        if self._program is None:
-            self._program = Program(self._pack.files, tools=[worlds], trusted=self._pack.bundled)
-        return self._program
-
-    def _next_seed(self) -> int:
+    def _draw(self, probe: Callable[..., Any], point: Point, **options: Any) -> object:
         self._seed = derive_seed("sampler", self._seed)
-        return self._seed
+        return self._program.call(
+            probe, view=point.view, player=point.player, seed=self._seed, **options
+        )

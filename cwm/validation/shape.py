@@ -1,13 +1,13 @@
-"""What playing a model shows of the game: its players, its information and its returns."""
+"""What playing a model shows of its information: whether any is hidden, and whether it leaks."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from cwm.game.contract import Information
 from cwm.game.pack import OPENSPIEL_PREFIX, Pack
 from cwm.game.playout import derive_seed
 from cwm.runtime.program import Program
 from cwm.validation.probes import twins
+from cwm.validation.replies import checked
 from cwm.validation.report import Failure
 from cwm.validation.wording import show
 
@@ -20,7 +20,7 @@ class Twins:
     """Two lines of play between which `player` saw no difference."""
 
     player: int
-    lines: list[list[str]]
+    lines: tuple[list[str], list[str]]
     legal: list[list[str]] | None = None
 
     def __str__(self) -> str:
@@ -29,11 +29,9 @@ class Twins:
 
 @dataclass(frozen=True)
 class Shape:
-    players: int
-    min_return: float  # of the games played; rarer results may lie outside
-    max_return: float
-    hidden: Twins | None  # the games differ
-    leak: Twins | None  # the player's own legal actions differ
+    length: int  # of the play that it rests on, in actions
+    hidden: Twins | None = None  # the games differ
+    leak: Twins | None = None  # the player's own legal actions differ
 
     @property
     def information(self) -> Information:
@@ -42,22 +40,19 @@ class Shape:
 
 def measure_shape(source: str, *, seed: int = 0, trusted: bool = False) -> Shape:
     """Play the model in `source` at random. A fault in it raises `ModelError`."""
-    games: list[dict[str, Any]] = []
+    games: list[Shape] = []
     played = 0
     with Program({"model.py": source}, tools=[twins], trusted=trusted) as program:
         while len(games) < _GAMES and played < _ACTIONS:
-            games.append(program.call(twins.play_twins, seed=derive_seed(seed, played, len(games))))
-            played += games[-1]["length"]
-    returns = [value for game in games for value in game["returns"]]
-    hidden, leak = (
-        min(
-            (Twins(**game[key]) for game in games if key in game),
-            key=lambda found: len(found.lines[0]),
-            default=None,
-        )
-        for key in ("hidden", "leak")
-    )
-    return Shape(len(games[0]["returns"]), min(returns), max(returns), hidden, leak)
+            reply = program.call(twins.play_twins, seed=derive_seed(seed, played, len(games)))
+            games.append(checked(Shape, reply))
+            played += games[-1].length
+    hidden, leaks = [game.hidden for game in games], [game.leak for game in games]
+    return Shape(played, _shortest(hidden), _shortest(leaks))
+
+
+def _shortest(found: list[Twins | None]) -> Twins | None:
+    return min(filter(None, found), key=lambda pair: len(pair.lines[0]), default=None)
 
 
 def check_shape(pack: Pack, *, seed: int) -> list[Failure]:

@@ -5,9 +5,10 @@ import pytest
 
 from cwm.errors import InputError
 from cwm.game.pack import load_pack
-from cwm.game.records import read_records
+from cwm.game.records import Record, read_records
 from cwm.runtime.engine import open_model
 from cwm.synthesis.examples import choose_samples, describe_samples
+from cwm.synthesis.model import own_faults
 from cwm.synthesis.pipeline import synthesize
 from cwm.validation.games import sample_games
 from support import small_pack
@@ -54,7 +55,7 @@ def test_a_model_and_a_kernel_are_repaired_and_a_rerun_pays_only_for_new_stages(
 
 
 def test_what_the_final_test_finds_goes_back_to_the_model_and_then_the_kernel(
-    tmp_path, monkeypatch
+    tmp_path, monkeypatch, no_compiled_search
 ):
     from cwm.synthesis.from_games import FromGames
 
@@ -134,10 +135,39 @@ def test_records_alone_are_held_out_if_there_are_enough(tmp_path, count):
     llm = Replier(model=[source("dice_race")])
     summary = make("dice_race", llm, tmp_path, referee=False, records=games).summary
     assert summary.ok and summary.evidence == "records"
+    assert "beyond the recorded games" in summary.not_verified[0]
     if count == 3:
-        assert summary.accuracy.transition is None and "held out" in summary.not_verified[0]
+        assert summary.accuracy.transition is None and "held out" in summary.not_verified[-1]
     else:
         assert summary.transitions == sum(len(game.steps) for game in games[9:])
+
+
+def nim_record(*takes):
+    actions = [f"take {take}" for take in takes]
+    with open_model(small_pack("nim")) as engine:
+        return Record.of("g", "nim", actions, engine.positions(actions))
+
+
+def test_a_held_out_record_that_fails_is_learnt_from_and_no_longer_counts_as_fresh(tmp_path):
+    wrong = edited(NIM, "[1.0, -1.0] if", "[2.0, -1.0] if")
+    second_wins, first_wins = nim_record(3, 3, 3, 2, 1, 1), nim_record(3, 3, 3, 3, 1)
+    llm = Replier(model=[wrong, NIM])
+    result = make("nim", llm, tmp_path, referee=False, records=[second_wins] * 7 + [first_wins])
+    assert result.ok and "got [2.0, -1.0]" in llm.prompts["model"][1]
+    assert result.summary.accuracy.transition is None
+
+
+def test_with_records_alone_a_fault_that_only_the_planner_reaches_is_repaired(
+    tmp_path, monkeypatch
+):
+    def faults(run, pack, lines):
+        return own_faults(run, pack, lines) if lines else []  # as if random play missed it
+
+    monkeypatch.setattr("cwm.synthesis.from_games.own_faults", faults)
+    stuck = edited(NIM, 'count <= state["stones"]', 'count <= state["stones"] != 2')
+    llm = Replier(model=[stuck, NIM])
+    result = make("nim", llm, tmp_path, referee=False, records=[nim_record(3, 3, 3, 3, 1)])
+    assert result.ok and "dead end" in llm.prompts["model"][1]
 
 
 def test_an_openspiel_game_with_no_notation_needs_only_its_moves(tmp_path):

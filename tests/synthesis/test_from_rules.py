@@ -4,7 +4,7 @@ import re
 import pytest
 
 from cwm.errors import InputError
-from cwm.game.pack import load_pack
+from cwm.game.pack import load_pack, save_pack
 from cwm.game.records import Record, read_records, write_records
 from cwm.runtime.engine import open_model
 from cwm.synthesis.repair import repair
@@ -161,9 +161,22 @@ def overrule(prompt):
     return {"verdicts": [{"dispute": 1, "right": "neither", "expect": {"illegal": ["take 3"]}}]}
 
 
-def test_repair_learns_from_a_match_log_and_rebuilds_the_kernel(tmp_path):
+def refereed_nim(folder, referee):
+    pack = small_pack("nim").with_settings(referee=referee, kernel_checked=None)
+    save_pack(pack.with_files({"model.py": NIM, "kernel.py": None, referee: NIM}), folder)
+
+
+@pytest.mark.parametrize("referee", ["../../../a/b/nim/truth.py", "model.py"])
+def test_a_packs_name_for_its_referee_cannot_place_a_file(tmp_path, referee):
+    refereed_nim(tmp_path / "a/b/nim", referee)
+    out = tmp_path / "copies/out"
+    assert repair(tmp_path / "a/b/nim", llm=Replier(), out=out, **QUICK).ok
+    assert list(out.parent.iterdir()) == [out] and load_pack(out).settings.referee == "referee.py"
+
+
+def test_repair_learns_from_a_match_log_and_rebuilds_the_kernel(tmp_path, no_compiled_search):
     kernel = source("nim", "kernel.py")
-    make("nim", Replier(model=[NIM]), tmp_path / "nim")
+    refereed_nim(tmp_path / "nim", "referee.py")
     (tmp_path / "nim/model.py").write_text(NO_THREE)
     (tmp_path / "nim/kernel.py").write_text(edited(kernel, "min(s[0], 3)", "min(s[0], 2)"))
     log = {"format": 1, "id": "g", "game": "nim", "returns": [1, -1]}

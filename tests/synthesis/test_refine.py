@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -89,3 +90,12 @@ def test_concurrent_jobs_all_finish_before_a_failure_is_raised():
     with pytest.raises(ZeroDivisionError):
         concurrently(lambda: 1 / 0, lambda: done.append(sum(range(10**6))))
     assert done
+
+
+def test_a_prompt_shows_each_position_once_and_a_long_failure_whole(tmp_path):
+    long = f"Given a view:\n{'x' * 4000}\nthe diagnosis\n{'y' * 6000}"
+    failures = ["After a1:\nshrunk", "After a1:\nrecorded", long]
+    llm = Replier(model=["x = 1\n"] * 2)
+    refine(run_with(llm, tmp_path), replace(task(calls=2), grade=lambda _: Grade(0, failures)))
+    prompt = llm.prompts["model"][1]
+    assert "shrunk" in prompt and "recorded" not in prompt and "the diagnosis" in prompt

@@ -3,6 +3,8 @@
 import pytest
 
 from cwm.llm.transcript import Transcript
+from cwm.planner.options import SearchOptions
+from cwm.runtime.kernels import check_value
 from cwm.synthesis import crossplay, values
 from cwm.synthesis.duel import duel
 from cwm.synthesis.options import Options
@@ -16,13 +18,20 @@ PERFECT = """def value_function(state, player):
 """
 
 
+def value_fault(pack):
+    """The real check, spared for the function that is known to pass it."""
+    return None if pack.files["value.py"].startswith(PERFECT) else check_value(pack)
+
+
 def long_nim():
     """Too long for a short search to solve."""
     return with_edit(small_pack("nim"), "13", "49").with_files({"kernel.py": None})
 
 
-def test_a_perfect_heuristic_beats_rollouts():
-    result = duel(long_nim().with_files({"value.py": PERFECT}), seed=0, seconds=0.5)
+def test_a_perfect_heuristic_beats_rollouts(monkeypatch):
+    counted = SearchOptions(simulations=10)  # a timed search would differ on a busy machine
+    monkeypatch.setattr("cwm.synthesis.duel.SearchOptions", lambda seconds: counted)
+    result = duel(long_nim().with_files({"value.py": PERFECT}), seed=0, seconds=0)
     assert result["advantage"] > 0 and result["standard_error"] > 0 and result["games"] >= 8
 
 
@@ -42,6 +51,7 @@ def test_the_leader_is_kept_only_if_fresh_games_confirm_it(
         return f"{PERFECT}# {hint + 1}\n" if hint < 2 else "def value_function(s, p):\n    1 / 0\n"
 
     monkeypatch.setattr(values, "duel", scripted_duel)
+    monkeypatch.setattr(values, "check_value", value_fault)
     transcript = Transcript(Replier(value=[answer] * 4), tmp_path, max_calls=30)
     pack, outcome = values.add_value(Run(transcript, Options(), lambda line: None), long_nim())
     assert outcome["chosen"] == chosen
@@ -55,7 +65,7 @@ def test_cross_play_drops_a_model_that_has_the_goal_backwards(monkeypatch):
     good = small_pack("nim").with_files({"kernel.py": None})
     backwards = with_edit(good, 'state["turn"] == 1', 'state["turn"] == 0')
     results = crossplay.cross_play([good, backwards, good], seed=0)
-    assert results[1]["kept"] is False and (results[0]["kept"] or results[2]["kept"])
+    assert results[0]["kept"] and not results[1]["kept"]
 
 
 def test_of_several_samples_one_that_passes_is_chosen(tmp_path, monkeypatch):

@@ -44,3 +44,19 @@ def test_a_given_line_is_shrunk():
         assert find_difference(first, same, seed=0) is None
     assert found.actions == ["take 3", "take 3"]
     assert 'A ["take 1", "take 2", "take 3"], B []' in found.message
+
+
+def test_the_planner_sometimes_puts_off_a_move_that_it_always_prefers():
+    model = (
+        "def get_initial_state(): return {'waits': 0, 'won': 0}\n"
+        "def get_current_player(s): return -4 if s['won'] or s['waits'] == 8 else 0\n"
+        "def get_legal_actions(s): return [] if get_current_player(s) else ['win', *'abcdefgh']\n"
+        "def apply_action(s, a): return {'waits': s['waits'] + 1, 'won': int(a == 'win')}\n"
+        "def get_rewards(s): return [s['won'] / max(s['waits'], 1)]\n"
+        "def get_observations(s): return [s]\n"
+    )
+    pack = NIM.with_files({"model.py": model}).with_settings(players=1)
+    with open_model(pack) as engine:
+        played = sample_games(engine, "wait", seed=0, games=100, planner=pack)
+    waited = [game.actions[0] != "win" for game in played if game.agents == ["cwm"]]
+    assert 0.3 < sum(waited) / len(waited) < 0.7

@@ -7,13 +7,11 @@ from support import small_pack, with_edit
 
 
 @pytest.mark.parametrize(
-    ("name", "players", "information", "lowest"),
-    [("nim", 2, "perfect", -1), ("kuhn", 2, "imperfect", -2), ("dice_race", 3, "perfect", 0)],
+    ("name", "information"), [("nim", "perfect"), ("kuhn", "imperfect"), ("dice_race", "perfect")]
 )
-def test_the_shape_comes_from_play(name, players, information, lowest):
+def test_the_shape_comes_from_play(name, information):
     pack = small_pack(name)
-    shape = measure_shape(pack.files["model.py"])
-    assert (shape.players, shape.information, shape.min_return) == (players, information, lowest)
+    assert measure_shape(pack.files["model.py"]).information == information
     assert check_properties(pack, seed=0) == []
 
 
