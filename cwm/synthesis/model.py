@@ -4,6 +4,7 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from cwm.errors import ModelError
@@ -38,8 +39,7 @@ class Blueprint:
     def with_model(self, code: str) -> Pack:
         """The pack, with the model telling what is not known. Raises `ModelError` if it can't."""
         settings = dict(self.settings)
-        with SandboxedEngine(code) as engine:
-            settings.setdefault("players", len(engine.position([]).observations))
+        settings.setdefault("players", _players(code))
         if "information" not in settings:
             settings["information"] = _declared_information(code)
         return Pack(Settings(format=1, **settings), self.files | {"model.py": code})
@@ -124,6 +124,12 @@ def check_render(pack: Pack, lines: Sequence[list[str]]) -> None:
     with Program(pack.files, tools=[probes]) as program:
         for line in lines:
             program.call(probes.render_all, line=line)
+
+
+@lru_cache(maxsize=32)  # each asking costs a worker, and a model is packed at every stage
+def _players(code: str) -> int:
+    with SandboxedEngine(code) as engine:
+        return len(engine.position([]).observations)
 
 
 def _declared_information(code: str) -> Information:

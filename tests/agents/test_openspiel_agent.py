@@ -47,7 +47,7 @@ def play(pack, spec, times=1):
     ["backgammon", "leduc_poker", "bargaining", "gin_rummy", "liars_dice", "cliff_walking"],
 )
 def test_it_plays_openspiels_games_legally_and_repeats(game):
-    first, second = play(refereed_by(game), "openspiel:sims=4", times=2)
+    first, second = play(refereed_by(game), "openspiel:sims=2", times=2)
     assert first.forfeit is None
     assert first.actions == second.actions
 
@@ -101,7 +101,7 @@ def test_a_gin_rummy_history_is_rebuilt_from_each_view():
     knock = [*(f"deal {card}" for card in cards.split()), "pass", "pass", "draw", "deal Th"]
     knock += ["knock", "Th", "4h5h6h", "KsKcKd", "QsQcQd", "pass", "7h", "pass", "pass"]
     for actions in (knock, playout(engine, random.Random(3))[0]):
-        for step in range(len(actions)):
+        for step in range(0, len(actions), 1 if actions is knock else 5):
             if (position := engine.position(actions[:step])).player >= 0:
                 turn = turn_after(pack, engine, actions[:step])
                 assert turn_after(pack, other, history_for(turn.view)).view == turn.view

@@ -3,9 +3,10 @@ from collections import Counter
 import pytest
 
 from cwm.agents.play import deal, outcomes, play_game
+from cwm.agents.protocol import Decision
 from cwm.agents.uniform import UniformAgent
 from cwm.game.contract import CHANCE, Position
-from cwm.game.records import Forfeit, Record
+from cwm.game.records import Forfeit, Record, parse_record
 from cwm.runtime.engine import open_model
 from support import small_pack
 from support.bots import Failing, First
@@ -65,6 +66,16 @@ def test_the_papers_protocol_hides_legal_moves_from_all_but_random():
 def test_a_forfeit_in_a_zero_sum_game_pays_the_opponent():
     record = play("kuhn", [Failing("illegal"), First()])
     assert (record.returns, record.forfeit.seat) == ([-2, 2], 0)
+
+
+@pytest.mark.parametrize("field", [{"tokens": "7"}, {"tier": 1}, {"mismatch": ValueError()}])
+def test_a_decision_that_no_record_could_hold_forfeits(field):
+    class Careless:
+        def act(self, turn):
+            return Decision("pass", **field)
+
+    record = play("kuhn", [Careless(), First()])
+    assert parse_record(record.to_line(), "the log").forfeit.seat == 0
 
 
 def test_after_any_other_forfeit_the_rest_keep_what_they_earned():

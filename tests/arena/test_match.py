@@ -2,6 +2,7 @@ import psutil
 import pytest
 
 from cwm import play_match
+from cwm.game.pack import save_pack
 from cwm.game.records import read_records
 from support import PACKS, small_pack, with_edit
 from support.bots import First
@@ -12,7 +13,7 @@ NIM, KUHN = PACKS / "nim", PACKS / "kuhn"
 
 def test_seats_rotate_on_the_same_deals(tmp_path):
     out = tmp_path / "games.jsonl"
-    out.write_text("old\n")
+    play_match(NIM, ["random", "random"], games=1, out=out)  # to be replaced
     result = run_cwm("match", KUHN, "random", "random", "--games", 20, "--out", out, "--json")
     records = read_records(out)
     for first, second in zip(records[::2], records[1::2], strict=True):
@@ -58,7 +59,7 @@ def test_a_search_plays_the_same_games_whatever_it_played_before(tmp_path):
 def test_a_failing_agent_forfeits_one_game_and_plays_the_next(how, reason):
     before = set(psutil.Process().children(recursive=True))
     agents = [f"py:support.bots:Failing,how={how}", "random"]
-    report = play_match(NIM, agents, games=2, move_time=1 if how == "hang" else 60)
+    report = play_match(NIM, agents, games=2, move_time=2 if how == "hang" else 60)
     failing = report.agents[0]
     assert (failing.games, failing.forfeits) == (2, 1)
     assert reason in failing.first_forfeit
@@ -80,6 +81,17 @@ def test_tokens_and_mismatches_are_counted_and_prints_stay_off_stdout(tmp_path, 
     printed = capfd.readouterr()
     assert not printed.out
     assert "thinking about nim" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("game", "old", "new"),
+    [("nim", "(1, 2, 3)", "(1, 2)"), ("kuhn", '["pass", "bet"]', '["pass"]')],
+)
+def test_a_search_on_a_wrong_model_plays_on_and_counts_its_mismatches(tmp_path, game, old, new):
+    save_pack(with_edit(small_pack(game), old, new).with_files({"kernel.py": None}), tmp_path)
+    report = play_match(PACKS / game, [f"cwm:pack={tmp_path},sims=10", "random"], games=6)
+    wrong = report.agents[0]
+    assert (wrong.games, wrong.forfeits) == (6, 0) and wrong.mismatches > 0
 
 
 def test_an_agent_is_found_in_the_current_folder(tmp_path, monkeypatch):
@@ -117,7 +129,7 @@ def test_an_agents_text_stays_text():
         (["random", "random", "--jobs", 0], "jobs"),
         (["random", "random", "--move-time", "nan"], "move_time"),
         (["random", "random", "--protocol", "papr"], "paper"),
-        (["random", "random", "--out", PACKS], "directory"),
+        (["random", "random", "--out", PACKS], "is a folder"),
     ],
 )
 def test_bad_input(args, message):

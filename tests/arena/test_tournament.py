@@ -115,7 +115,8 @@ def test_a_full_disk_loses_nothing(tmp_path):
     assert games_in(tmp_path / "full") == games_in(tmp_path / "whole")
 
 
-def test_void_games_are_replayed_later_but_not_for_ever(tmp_path):
+def test_void_games_are_replayed_later_but_not_for_ever(tmp_path, monkeypatch):
+    monkeypatch.setattr("cwm.arena.figures.plot", lambda *_, **__: "")
     outages = tmp_path / "outages"
     flaky = f"py:support.bots:Flaky,outages={outages}"
     args = ["--game", PACKS / "nim", "--agent", flaky, "--agent", A, "--agent", B, "--games", 50]

@@ -1,15 +1,46 @@
+import copy
 from functools import partial
 
 import pytest
 
+from cwm.game.cache import digest
 from cwm.runtime.kernels import check_kernel
 from cwm.runtime.searcher import Searcher
+from cwm.synthesis.model import check_render
+from cwm.validation.coverage import unrun_lines
+from cwm.validation.properties import check_properties
 from support.synthesis import shorten_checks
+
+
+def once(check):
+    """The same few models meet the same checks in many tests, and each check starts workers."""
+    results = {}
+
+    def remembered(pack, *args, **options):
+        code = [pack.files.get(name) for name in ("model.py", "kernel.py")]
+        settings = pack.settings.model_dump(exclude={"name", "description", "kernel_checked"})
+        key = digest(code, settings, args, options)
+        if key not in results:
+            results[key] = check(pack, *args, **options)
+        return copy.deepcopy(results[key])
+
+    return remembered
+
+
+CHECKS = {
+    "cwm.synthesis.model.check_properties": once(check_properties),
+    "cwm.synthesis.model.check_render": once(check_render),
+    "cwm.synthesis.from_games.check_render": once(check_render),
+    "cwm.synthesis.from_rules.check_render": once(check_render),
+    "cwm.synthesis.from_rules.unrun_lines": once(unrun_lines),
+}
 
 
 @pytest.fixture(autouse=True)
 def short_checks(monkeypatch):
     shorten_checks(monkeypatch)
+    for name, check in CHECKS.items():
+        monkeypatch.setattr(name, check)
 
 
 @pytest.fixture

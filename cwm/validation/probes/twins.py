@@ -5,7 +5,7 @@ from typing import Any
 
 from cwm.game.contract import Model, State
 from cwm.game.limits import MAX_GAME_LENGTH
-from cwm.game.playout import random_action, returns_of
+from cwm.game.playout import random_action
 from cwm.game.position import describe
 from cwm.runtime.loader import module
 
@@ -16,7 +16,7 @@ _TWIN_ACTIONS = 30
 def play_twins(seed: int) -> dict[str, Any]:
     """Play a random game, and fork it here and there with another action.
 
-    Reports its returns, a fork that a player did not see ("hidden"), and one after which that
+    Reports its length, a fork that a player did not see ("hidden"), and one after which that
     player had other legal actions though its view was the same ("leak").
     """
     model: Any = module("model")
@@ -28,7 +28,7 @@ def play_twins(seed: int) -> dict[str, Any]:
         actions.append(random_action(positions[-1], rng))
         states.append(model.apply_action(states[-1], actions[-1]))
         positions.append(describe(model, states[-1]))
-    found: dict[str, Any] = {"returns": returns_of(positions), "length": len(actions)}
+    found: dict[str, Any] = {"length": len(actions)}
     forks = [at for at in range(len(actions)) if len(positions[at].legal_actions) > 1]
     for at in sorted(rng.sample(forks, min(len(forks), _FORKS))):
         other = rng.choice([a for a in positions[at].legal_actions if a != actions[at]])
