@@ -78,8 +78,15 @@ class CompiledTier:
         return search.overloads[signature]
 
 
+class _Record(np.void):  # type: ignore[misc]  # as np.record itself does
+    """Fields as attributes, several times faster than NumPy's own `record`."""
+
+    __getattr__: Any = np.void.__getitem__
+    __setattr__: Any = np.void.__setitem__
+
+
 def _records(count: int, fields: list[tuple[str, str]]) -> Any:
-    return np.zeros(count, np.dtype(fields, align=True)).view(np.recarray)
+    return np.zeros(count, np.dtype((_Record, np.dtype(fields, align=True))))
 
 
 def _processor() -> str:

@@ -8,7 +8,6 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from cwm.errors import ModelError
 from cwm.game.contract import View
 from cwm.planner.options import SearchOptions
 from cwm.planner.planner import Backend, Planner, Search
@@ -58,7 +57,7 @@ def load(compiled: bool) -> None:
 
 def prepare(
     compiled: bool, players: int, hidden: bool, max_return: float | None, saved: str | None
-) -> str | None:
+) -> dict[str, str | None]:
     """Build the planner. Gives new machine code for the main process to keep, if there is any."""
     global _seat
     value = loader.optional_module("value")
@@ -79,7 +78,7 @@ def prepare(
         backend = PythonTier(loader.module("model"), value, players=players, hidden=hidden)
     _seat = _Seat(backend, hidden=hidden, max_return=max_return)
     gc.freeze()  # a full collection over the compiler's objects would outlast a short move
-    return code
+    return {"machine_code": code}
 
 
 def reserve(options: dict[str, Any]) -> None:
@@ -109,7 +108,7 @@ def search(
     )
     model, backend = _seat.model, _seat.planner.backend
     if model.get_current_player(states[0]) != player:
-        raise ModelError(sampler.mismatch or f"The model does not have player {player} to move")
+        return {"mismatch": sampler.mismatch}
     moves = model.get_legal_actions(states[0])
     if budget.seconds and len(moves) == 1:
         seconds /= 10  # only the estimate is left to find
@@ -148,9 +147,7 @@ def resume() -> dict[str, Any] | None:
     }
 
 
-def histories(keep: int, steps: list[Any], player: int, count: int, seed: int) -> list[list[str]]:
+def histories(keep: int, steps: list[Any], player: int, count: int, seed: int) -> dict[str, Any]:
     sampler = _seat.see(keep, steps, player)
     found = sampler.histories(_seat.view, count, random.Random(seed))
-    if sampler.mismatch:
-        raise ModelError(f"No history was found for this view. {sampler.mismatch}")
-    return found
+    return {"histories": found, "mismatch": sampler.mismatch}

@@ -6,11 +6,10 @@ import logging
 import random
 import sys
 from collections.abc import Callable
-from dataclasses import asdict
 from importlib import metadata, resources
 from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Base64Bytes, BaseModel, ValidationError
 
 from cwm.errors import ModelError
 from cwm.game import cache
@@ -24,6 +23,7 @@ from cwm_sandbox import WorkerError, WorkerTimeoutError
 
 log = logging.getLogger("cwm")
 Answer = TypeVar("Answer")
+Reply = TypeVar("Reply", bound=BaseModel)
 _WITHOUT = {
     "inference.py": "the generic sampler takes over",
     "value.py": "the search uses rollouts",
@@ -32,12 +32,28 @@ _WITHOUT = {
 
 
 class _Reply(BaseModel):
-    moves: list[tuple[str, int, float]] = Field(min_length=1)
-    simulations: int
-    seconds: float
-    processor_seconds: float
+    moves: list[tuple[str, int, float]] = []
+    simulations: int = 0
+    seconds: float = 0.0
+    processor_seconds: float = 0.0
+    mismatch: str | None = None
+    inference_failure: str | None = None
+
+
+class _Histories(BaseModel):
+    histories: list[list[str]]
     mismatch: str | None
-    inference_failure: str | None
+
+
+class _Prepared(BaseModel):
+    machine_code: Base64Bytes | None
+
+
+def _read(kind: type[Reply], data: object) -> Reply:
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        raise ModelError("The game's code garbled the worker's reply") from error
 
 
 class Searcher:
@@ -53,9 +69,9 @@ class Searcher:
         self._strict = tier is not None
         self._files = dict(pack.files)
         if tier == "python":
-            self._drop("kernel.py")
+            self._files.pop("kernel.py", None)
         if not use_value:
-            self._drop("value.py")
+            self._files.pop("value.py", None)
         self._program: Program | None = None
         self._view: View = []
         self._game: tuple[str, int] | None = None
@@ -68,7 +84,7 @@ class Searcher:
     def prepare(self, options: SearchOptions | None = None) -> Tier:
         """Start the worker, compile and make room, so that a search with `options` need not."""
         self._persist(
-            lambda program: options and program.call(search_tools.reserve, options=asdict(options))
+            lambda program: options and program.call(search_tools.reserve, options=vars(options))
         )
         return self.tier
 
@@ -91,7 +107,7 @@ class Searcher:
                 **self._news(view),
                 player=player,
                 seed=seed,
-                options=asdict(options),
+                options=vars(options),
                 legal=legal_actions,
                 same_game=same_game,
             )
@@ -100,10 +116,7 @@ class Searcher:
                 reply = program.call(search_tools.resume)
             return reply
 
-        try:
-            reply = _Reply.model_validate(self._persist(ask))
-        except ValidationError as error:
-            raise ModelError("The game's code garbled the worker's reply") from error
+        reply = _read(_Reply, self._persist(ask))
         if reply.inference_failure and not self._warned:
             self._warned = True
             self._warn("inference.py", reply.inference_failure)
@@ -112,6 +125,8 @@ class Searcher:
             allowed = set(legal_actions)
             moves = [move for move in moves if move[0] in allowed]
             moves = moves or [(random.Random(seed).choice(legal_actions), 0, 0.0)]
+        if not moves:
+            raise ModelError(reply.mismatch or "The model has no move here")
         return SearchResult(
             moves,
             reply.simulations,
@@ -130,7 +145,10 @@ class Searcher:
                 search_tools.histories, **self._news(view), player=player, count=count, seed=seed
             )
         )
-        return [[str(action) for action in history] for history in found]
+        reply = _read(_Histories, found)
+        if reply.mismatch:
+            raise ModelError(f"No history was found for this view. {reply.mismatch}")
+        return reply.histories
 
     def close(self) -> None:
         if self._program:
@@ -174,7 +192,7 @@ class Searcher:
                     self._files = files
                     raise
                 reports.append((suspect, str(error)))
-                self._drop(suspect)
+                del self._files[suspect]
                 self.close()
         for file, problem in reports:
             self._warn(file, problem)
@@ -184,9 +202,6 @@ class Searcher:
         optional = ["inference.py"] if self._strict else list(_WITHOUT)
         present = [file for file in optional if file in self._files]
         return min(present, key=lambda file: file not in message, default=None)
-
-    def _drop(self, file: str) -> None:
-        self._files.pop(file, None)
 
     def _warn(self, file: str, problem: str) -> None:
         last_line = problem.strip().rpartition("\n")[2][:300]
@@ -200,7 +215,8 @@ class Searcher:
         if compiled and pack.tier != "compiled":
             report = check_kernel(pack)
             if not report.ok:
-                raise ModelError(f"kernel.py does not match the model: {report.message}")
+                difference = report.message.partition("\n")[0]
+                raise ModelError(f"kernel.py does not match the model: {difference}")
             cache.remember("lockstep", pack.kernel_digest, b"")
         files = self._files if compiled else self._files | _unchecked_kernel(pack)
         tools = [search_tools.__name__, *["cwm.planner.compiled_tier"] * compiled]
@@ -218,11 +234,12 @@ class Searcher:
                 saved=saved and base64.b64encode(saved).decode(),
                 **shape,
             )
+            machine_code = _read(_Prepared, reply).machine_code
         except BaseException:
             program.close()
             raise
-        if key and isinstance(reply, str):
-            cache.remember("compiled", key, base64.b64decode(reply))
+        if key and machine_code:
+            cache.remember("compiled", key, machine_code)
         self._program = program
         return program
 

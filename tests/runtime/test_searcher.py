@@ -81,3 +81,12 @@ def test_a_value_function_replaces_rollouts(tier):
     with Searcher(trust_kernel(NIM).with_files({"value.py": value}), tier=tier) as searcher:
         result = searcher.search(START, 0, seed=0, options=SearchOptions(simulations=3))
     assert result.moves == [("take 1", 1, 0.12), ("take 2", 1, 0.11), ("take 3", 1, 0.10)]
+
+
+def test_a_turn_that_the_model_does_not_expect_costs_no_restart():
+    with Searcher(trust_kernel(NIM)) as searcher:
+        searcher.prepare()
+        worker = searcher._program._worker
+        result = searcher.search(START, 1, seed=0, options=SearchOptions(), legal_actions=["pass"])
+        assert searcher._program._worker is worker
+    assert (result.action, result.mismatch) == ("pass", "The model does not have player 1 to move")
