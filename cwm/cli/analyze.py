@@ -14,7 +14,7 @@ from cwm.cli import console
 from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, file_stem, plain, print_json
 from cwm.cli.standings import print_grid
 from cwm.errors import InputError
-from cwm.game.files import write_atomic
+from cwm.game.files import destination, write_atomic
 from cwm.game.pack import load_pack
 
 DEFAULT_GAMES = 200
@@ -63,7 +63,8 @@ def command(
     page = out or Path()
     if page.is_dir():
         page /= f"{file_stem(pack.name)}-analysis.html"
-    page.parent.mkdir(parents=True, exist_ok=True)  # a wrong path fails before the games
+    wanted = out is not None or not as_json
+    file = destination(page, holding="an HTML page", is_ours=_is_page) if wanted else None
     columns = "{task.description}", BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
         task = bar.add_task("", total=1)
@@ -80,11 +81,16 @@ def command(
         print_json(analysis.model_dump(mode="json"))
     else:
         _print(analysis)
-    if out or not as_json:
+    if file:
         from cwm.arena.analysis_page import analysis_page
 
-        write_atomic(page, analysis_page(analysis))
+        write_atomic(file, analysis_page(analysis))
         err.print(plain(f"\nThe report, with plots, is in {page}"), soft_wrap=True)
+
+
+def _is_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.readline(100).strip() == b"<!doctype html>"
 
 
 def _print(analysis: Analysis) -> None:

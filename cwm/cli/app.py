@@ -42,16 +42,18 @@ def main(args: Sequence[str] | None = None) -> int:
     if args is None:
         args = sys.argv[1:]
         atexit.register(gc.freeze)  # the last collection is a fifth of a short command's time
-    logger, handler = logging.getLogger("cwm"), _Warnings(logging.WARNING)
+    logger, handler = logging.getLogger("cwm"), _Notices(logging.WARNING)
     logger.addHandler(handler)
+    if not args or args[0] == "help":
+        args = [*args[1:], "--help"]
     try:
-        status = _root().main(args or ["--help"], prog_name="cwm", standalone_mode=False)
+        status = _root().main(args, prog_name="cwm", standalone_mode=False)
     except KeyboardInterrupt:
         return INTERRUPTED
     except typer.Abort:
         return 1
     except typer.TyperException as error:
-        return _fail(error.format_message(), 2)
+        return _fail(error.format_message().replace("Value error, ", ""), 2)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}.", 2)
@@ -62,9 +64,13 @@ def main(args: Sequence[str] | None = None) -> int:
     return status if isinstance(status, int) else 0
 
 
-class _Warnings(logging.Handler):
+class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        err.print(f"Warning: {plain(record.getMessage())}", style="yellow", soft_wrap=True)
+        message = plain(record.getMessage())
+        if record.name == "cwm.exchange":  # the next step for the user, and nothing amiss
+            err.print(message, style="bold", soft_wrap=True)
+        else:
+            err.print(f"Warning: {message}", style="yellow", soft_wrap=True)
 
 
 class _Commands(TyperGroup):
@@ -133,5 +139,7 @@ def _common_options(
 
 
 def _fail(message: str, status: int) -> int:
+    if message.startswith("  File "):
+        message = f"The game's code failed.\n{message}"
     err.print(f"Error: {plain(message)}", style="red", soft_wrap=True)
     return status

@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 from rich.table import Column, Table
+from rich.text import Text
 
 from cwm.arena.bench import Benchmark, bench
-from cwm.cli.console import JsonOption, SeedOption, err, out, plain, print_json
+from cwm.cli.console import JsonOption, SeedOption, err, out, plain, print_json, print_trimmed
 from cwm.errors import InputError
 from cwm.game.folders import bundled_games
 from cwm.game.pack import load_pack
@@ -44,7 +45,7 @@ def command(
     bundled = sorted(file.parent.name for file in bundled_games().glob("*/game.toml"))
     results = []
     for pack in [load_pack(name) for name in ([game] if game is not None else bundled)]:
-        with err.status(f"Timing {plain(pack.name)}".replace("[", r"\[")):
+        with err.status(Text(f"Timing {plain(pack.name)}")):
             results.append(bench(pack, seconds=seconds, threads=threads, tier=tier, seed=seed))
     if not as_json:
         _show(results)
@@ -89,7 +90,7 @@ def _show(results: list[Benchmark]) -> None:
     threads = results[0].threads
     sides = "one thread each" if threads == 1 else f"{threads} threads against OpenSpiel's one"
     out.print(f"Simulations a second, {sides}\n", style="bold")
-    out.print(table)
+    print_trimmed(table)
     out.print()
     if len(results) > 1:
         for language, mean in _means(results).items():

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from itertools import chain, groupby, zip_longest
 
+from markdown_it import MarkdownIt
+from rich.markdown import Markdown
 from rich.panel import Panel
 from rich.text import Text
 
@@ -43,6 +45,14 @@ def board_panel(drawing: str, title: str) -> Panel:
         text.highlight_regex(pattern, style)
     heading = Text(plain(title), style="bold not dim")
     return Panel.fit(text, title=heading, title_align="left", border_style="dim", padding=(0, 2))
+
+
+def rules_page(rules: str) -> Markdown:
+    """HTML stays text, so that `move <from> <to>` is shown whole and no entity hides a control."""
+    page = Markdown("", hyperlinks=False)
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("entity")
+    page.parsed = parser.parse(plain(rules))
+    return page
 
 
 def move_list(moves: Sequence[str], *, width: int, lines: int | None = None) -> Text:

@@ -1,16 +1,26 @@
 """`cwm check`: test a pack against its referee, its records and the contract."""
 
-import math
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, out, plain, print_json
-from cwm.errors import InputError
+from cwm.cli.console import (
+    GameArgument,
+    JsonOption,
+    RefereeOption,
+    SeedOption,
+    err,
+    out,
+    plain,
+    print_json,
+    share,
+)
+from cwm.errors import InputError, ModelError
 from cwm.game.pack import Pack, load_pack
 from cwm.game.records import Record, read_records
-from cwm.referees.source import find_referee, referee_of
+from cwm.referees.source import Referee, find_referee, referee_of
 from cwm.validation.check import check_pack
 from cwm.validation.report import Report
 
@@ -19,10 +29,7 @@ MAX_TRANSITIONS = 200_000
 
 def command(
     game: GameArgument,
-    referee: Annotated[
-        str | None,
-        typer.Option(metavar="R", help="openspiel:NAME or a Python file. Default: the pack's own."),
-    ] = None,
+    referee: RefereeOption = None,
     records: Annotated[
         Path | None,
         typer.Option(
@@ -42,7 +49,7 @@ def command(
 ) -> None:
     """Test a game's code against its referee, recorded games and the contract."""
     pack = load_pack(game)
-    truth = find_referee(referee) if referee is not None else referee_of(pack)
+    truth = _fitting_referee(referee, pack) if referee is not None else referee_of(pack)
     if records is None and truth is None and pack.path and (pack.path / "records.jsonl").is_file():
         records = pack.path / "records.jsonl"
     games = read_records(records) if records else []
@@ -66,6 +73,18 @@ def command(
         _show(pack, report, " and ".join(against))
     if not report.ok:
         raise typer.Exit(1)
+
+
+def _fitting_referee(spec: str, pack: Pack) -> Referee:
+    referee = find_referee(spec)
+    try:
+        with closing(referee.open()) as engine:
+            players = len(engine.position([]).observations)
+    except ModelError as error:
+        raise InputError(f"{spec} does not work as a referee:\n{error}") from error
+    if players != pack.players:
+        raise InputError(f"{spec} is a game for {players}, and {pack.name} is for {pack.players}.")
+    return referee
 
 
 def _refuse_other_players(pack: Pack, games: list[Record], path: Path | None) -> None:
@@ -99,10 +118,10 @@ def _show(pack: Pack, report: Report, against: str) -> None:
         say(failure.message + "\n")
     if report.transition is not None:
         tested = f"{report.transitions:,} transitions, against {against}"
-        say(f"Transition accuracy  {_share(report.transition)}  ({tested})")
+        say(f"Transition accuracy  {share(report.transition)}  ({tested})")
     if report.inference is not None:
         sampler = "inference.py" if "inference.py" in pack.files else "the generic sampler"
-        say(f"Inference accuracy   {_share(report.inference)}  ({sampler})")
+        say(f"Inference accuracy   {share(report.inference)}  ({sampler})")
     for gap in report.unverified:
         say(f"Not verified: {gap}", "yellow")
     if report.ok:
@@ -111,8 +130,3 @@ def _show(pack: Pack, report: Report, against: str) -> None:
     if any(failure.kind == "observations" for failure in report.failures):
         say("If the pack's observations have a format of their own, add --no-observations.")
     say(f"{pack.name} failed.", "bold red")
-
-
-def _share(value: float) -> str:
-    """Rounded down, so that only a perfect score reads as 1."""
-    return f"{math.floor(value * 10_000 + 1e-9) / 10_000:.4f}"

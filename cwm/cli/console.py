@@ -1,11 +1,13 @@
 """The terminal, and the arguments that several commands share."""
 
 import json
+import math
 import re
 from typing import Annotated
 
 import typer
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.text import Text
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -15,6 +17,12 @@ GameArgument = Annotated[
     typer.Argument(metavar="GAME", help="A name from `cwm games`, or the folder of a game pack."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
+RefereeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--referee", metavar="R", help="openspiel:NAME or a Python file. Default: the pack's own."
+    ),
+]
 SeedOption = Annotated[int, typer.Option("--seed", help="The same seed repeats the run.")]
 
 # Control codes other than tab and line feed, overrides of text direction, and lone surrogates.
@@ -29,6 +37,19 @@ def plain(text: object) -> str:
 def file_stem(name: str) -> str:
     """A game's name, made fit to begin a file's."""
     return re.sub(r"\W+", "_", name)
+
+
+def share(value: float) -> str:
+    """Rounded down, so that only a perfect score reads as 1."""
+    return f"{math.floor(value * 10_000 + 1e-9) / 10_000:.4f}"
+
+
+def print_trimmed(layout: RenderableType) -> None:
+    """Print a table or a page without the spaces that fill its lines."""
+    for segments in out.render_lines(layout, pad=False):
+        line = Text.assemble(*((part.text, part.style or "") for part in segments))
+        line.rstrip()
+        out.print(line, soft_wrap=True)
 
 
 def print_json(data: object) -> None:

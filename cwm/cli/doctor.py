@@ -7,7 +7,7 @@ from typing import Any
 import typer
 from rich.table import Table
 
-from cwm.cli.console import JsonOption, out, plain, print_json
+from cwm.cli.console import JsonOption, plain, print_json, print_trimmed
 from cwm.game.folders import cache_folder, user_games
 from cwm.llm.providers import DEFAULT_MODELS, configured_providers
 from cwm.llm.service import key_variable
@@ -36,7 +36,7 @@ def command(as_json: JsonOption = False) -> None:
     if as_json:
         print_json(report)
     else:
-        out.print(_table(report))
+        print_trimmed(_table(report))
     if not report["ok"]:
         raise typer.Exit(1)
 

@@ -1,10 +1,11 @@
 """`cwm games`: the bundled games and the user's own."""
 
 import logging
+from collections import defaultdict
 
-from rich.table import Table
+from rich.table import Column, Table
 
-from cwm.cli.console import JsonOption, out, plain, print_json
+from cwm.cli.console import JsonOption, out, plain, print_json, print_trimmed
 from cwm.errors import InputError
 from cwm.game.pack import Pack, known_games, load_pack
 
@@ -15,13 +16,25 @@ def command(as_json: JsonOption = False) -> None:
     if as_json:
         print_json({"games": [_facts(name, pack) for name, pack in packs]})
         return
-    table = Table("Game", "Players", "Information", "Tier", "Source", box=None, pad_edge=False)
-    table.columns[0].overflow = "fold"
+    groups = defaultdict(list)
     for name, pack in packs:
-        source = "bundled" if pack.bundled else "yours"
-        table.add_row(plain(name), str(pack.players), pack.information, pack.tier, source)
-    out.print(table)
-    out.print("\nPlay one with `cwm play GAME`, or make one with `cwm new RULES`.", style="dim")
+        groups[_heading(pack)].append((f"  {plain(name)}", plain(pack.settings.description or "")))
+    width = max((len(name) for rows in groups.values() for name, _ in rows), default=0)
+    for heading, rows in groups.items():
+        names = Column(width=min(width, out.width // 2), overflow="fold", style="cyan")
+        table = Table.grid(names, Column(overflow="fold"), padding=(0, 2))
+        for row in rows:
+            table.add_row(*row)
+        out.print(heading, style="bold")
+        print_trimmed(table)
+        out.print()
+    out.print("Play one with `cwm play GAME`, or make one with `cwm new RULES`.", style="dim")
+
+
+def _heading(pack: Pack) -> str:
+    players = f"{pack.players} player{'s' * (pack.players > 1)}"
+    source = "Bundled" if pack.bundled else "Yours"
+    return f"{source}: {players}, {pack.information} information, {pack.tier} tier"
 
 
 def _readable_packs() -> dict[str, Pack]:

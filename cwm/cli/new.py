@@ -17,6 +17,7 @@ from cwm.cli.synthesis import (
     live_progress,
     report,
 )
+from cwm.game.files import user_path
 from cwm.llm.providers import open_llm
 from cwm.synthesis.options import Options
 from cwm.synthesis.pipeline import synthesize
@@ -71,7 +72,7 @@ def command(
     if rules == "-":
         source = parse_rules(sys.stdin.buffer.read(MAX_FILE_BYTES), "Standard input")
     else:
-        source = Path(rules).expanduser()
+        source = user_path(rules)
         read_rules(source)  # refuse unusable rules before a missing key
     with live_progress(max_calls, as_json=as_json) as on_progress:
         result = synthesize(

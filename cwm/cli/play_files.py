@@ -2,12 +2,15 @@
 
 import contextlib
 import itertools
+from collections.abc import Iterator
 from pathlib import Path
 
 from cwm.cli.console import file_stem
 from cwm.cli.play_game import Game
 from cwm.errors import InputError
+from cwm.game.files import read_text, user_path, write_atomic
 from cwm.game.folders import user_games
+from cwm.game.limits import MAX_RECORDS_BYTES
 from cwm.game.records import Record, Step, write_records
 
 
@@ -20,10 +23,11 @@ class Saves:
         self._own = [resumed] if resumed else []
 
     def save(self, name: str) -> Path:
-        path = Path(name.strip("'\"")).expanduser() if name else self._default()
-        if path.exists() and not any(path.resolve() == own.resolve() for own in self._own):
-            raise InputError(f"{path} already exists. Give another name: save FILE")
-        write_records(path, [self._moves()])
+        path = user_path(name.strip("'\"")) if name else self._default()
+        with _writing(path):
+            if path.exists() and not any(path.resolve() == own.resolve() for own in self._own):
+                raise InputError(f"{path} already exists. Give another name: save FILE")
+            write_records(path, [self._moves()])
         self._own.append(path)
         return path
 
@@ -41,8 +45,9 @@ class Saves:
         if pack.path and not pack.bundled:
             path = pack.path / "reports.jsonl"
         record = self._game.record(problem=problem).model_copy(update={"unfinished": True})
-        with path.open("a", encoding="utf-8") as file:
-            file.write(record.to_line())
+        with _writing(path):
+            earlier = read_text(path, limit=MAX_RECORDS_BYTES).strip() if path.exists() else ""
+            write_atomic(path, f"{earlier}\n{record.to_line()}".lstrip())
         return path
 
     def _moves(self) -> Record:
@@ -55,3 +60,12 @@ class Saves:
             return self._own[-1]
         paths = (Path(f"{self._stem}-{n}.jsonl") for n in itertools.count(1))
         return next(path for path in paths if not path.exists())
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """A file that cannot be written must not end the game."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

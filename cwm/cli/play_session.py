@@ -5,14 +5,13 @@ import logging
 import shlex
 from pathlib import Path
 
-from rich.markdown import Markdown
 from rich.table import Table
 
 from cwm.agents.protocol import Decision, ForfeitError
 from cwm.agents.specs import parse_spec
 from cwm.cli import play_narration as narration
-from cwm.cli.board import move_list
-from cwm.cli.console import err, out, plain
+from cwm.cli.board import move_list, rules_page
+from cwm.cli.console import err, out, plain, print_trimmed
 from cwm.cli.play_bots import Bot
 from cwm.cli.play_files import Saves
 from cwm.cli.play_game import Game
@@ -143,8 +142,7 @@ class Session(contextlib.ExitStack):
         """Read lines until one changes the position. False if the person leaves instead."""
         game, position = self._game, self._game.position
         if self._unsaved or any(before.player in game.people for before in game.positions[:-1]):
-            kept = self._saves.autosave()
-            self._unsaved = None if position.terminal else kept
+            self._autosave()
         if position.terminal and not self._prompt.interactive:
             return False
         message = "Your move> " if len(game.people) == 1 else f"Player {position.player}> "
@@ -160,6 +158,7 @@ class Session(contextlib.ExitStack):
                 meant = interpret(line, position.legal_actions)
                 if isinstance(meant, str):
                     game.play(meant)
+                    self._autosave()  # the reply may be interrupted
                     return True
                 if meant.name == "quit":
                     return False
@@ -167,8 +166,12 @@ class Session(contextlib.ExitStack):
                     self._undo()
                     return True
                 self._obey(meant)
-            except (CwmError, OSError) as error:
+            except CwmError as error:
                 out.print(plain(error), style="yellow", soft_wrap=True)
+
+    def _autosave(self) -> None:
+        kept = self._saves.autosave()
+        self._unsaved = None if self._game.positions[-1].terminal else kept
 
     def _undo(self) -> None:
         if not self._game.undo():
@@ -188,7 +191,7 @@ class Session(contextlib.ExitStack):
             case "board":
                 self._draw()
             case "rules":
-                out.print(Markdown(plain(self._game.pack.rules), hyperlinks=False))
+                print_trimmed(rules_page(self._game.pack.rules))
             case "save":
                 self._say_how_to_resume("Saved.", self._saves.save(command.argument))
                 self._unsaved = None
@@ -198,7 +201,7 @@ class Session(contextlib.ExitStack):
                 table = Table.grid(padding=(0, 3))
                 for name, usage in COMMANDS.items():
                     table.add_row(f"{name} {usage.argument}", usage.summary)
-                out.print(table)
+                print_trimmed(table)
                 out.print("Case and spaces are ignored, and a unique start will do for a move.")
                 out.print("If a move has a command's name, write the command as /hint.")
 

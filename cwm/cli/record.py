@@ -16,7 +16,7 @@ from cwm.game.contract import Engine
 from cwm.game.limits import MAX_RECORDS_BYTES
 from cwm.game.pack import OPENSPIEL_PREFIX, load_pack
 from cwm.game.playout import derive_seed, playout
-from cwm.game.records import Record, write_records
+from cwm.game.records import Record, records_destination, write_records
 from cwm.referees.source import Referee, find_referee, true_game
 
 MAX_GAMES = 1_000_000
@@ -45,14 +45,13 @@ def command(
     They come from the game's referee, or from its model if it has none.
     """
     name, referee = _source(game)
-    if out.is_dir():
-        raise InputError(f"{out} is a folder. Give --out the name of a file.")
+    file = records_destination(out)
     with contextlib.closing(referee.open()) as engine:
         players = len(engine.position([]).observations)
         if viewer is not None and viewer >= players:
             seats = ", ".join(map(str, range(players)))
             raise InputError(f"{name} has no seat {viewer}. Choose from: {seats}.")
-        write_records(out, _records(engine, name, games=games, seed=seed, viewer=viewer))
+        write_records(file, _records(engine, name, games=games, seed=seed, viewer=viewer))
     if as_json:
         print_json({"game": name, "games": games, "out": str(out)})
     else:

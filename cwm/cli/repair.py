@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cwm.cli.console import GameArgument, JsonOption, SeedOption
+from cwm.cli.console import GameArgument, JsonOption, RefereeOption, SeedOption
 from cwm.cli.synthesis import (
     ConversationOption,
     FasterOption,
@@ -35,10 +35,7 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="True games, a match log, or reports from cwm play."),
     ] = None,
-    referee: Annotated[
-        str | None,
-        typer.Option(metavar="R", help="openspiel:NAME or a Python file. Default: the pack's own."),
-    ] = None,
+    referee: RefereeOption = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a repaired copy here instead.")
     ] = None,

@@ -1,7 +1,6 @@
 """`cwm replay`: show recorded games, board by board."""
 
 import contextlib
-import json
 import logging
 import sys
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from cwm.cli.console import out, plain
 from cwm.cli.stage import Stage
 from cwm.errors import InputError, ModelError, unknown
 from cwm.game.contract import CHANCE
-from cwm.game.engine import IllegalActionError
+from cwm.game.engine import IllegalActionError, spell_out
 from cwm.game.pack import known_games, load_pack
 from cwm.game.records import Record, read_records
 
@@ -124,7 +123,7 @@ def _board(record: Record, stage: Stage | None, index: int, seat: int) -> Iterat
     last = index == len(record.steps)
     seen = (record.final_observations if last else record.steps[index].observations) or []
     if 0 <= seat < len(seen) and (observation := seen[seat]) is not None:
-        drawing = "\n".join(f"{key}: {json.dumps(value)}" for key, value in observation.items())
+        drawing = spell_out(observation)
         if stage:
             with contextlib.suppress(ModelError):
                 drawing = stage.referee.render(observation)

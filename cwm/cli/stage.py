@@ -10,6 +10,7 @@ from rich.panel import Panel
 from cwm.cli.board import board_panel
 from cwm.errors import ModelError
 from cwm.game.contract import Engine, Position
+from cwm.game.engine import spell_out
 from cwm.game.pack import Pack
 from cwm.referees.source import open_referee
 from cwm.runtime.engine import open_model
@@ -45,7 +46,7 @@ class Stage(contextlib.ExitStack):
         observation = self.referee.position(actions).observations[seat]
         with contextlib.suppress(ModelError):
             return self.referee.render(observation)
-        return "\n".join(f"{key}: {value}" for key, value in observation.items())
+        return spell_out(observation)
 
     @cached_property
     def _model(self) -> Engine:

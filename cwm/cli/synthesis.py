@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from cwm.cli.console import err, out, plain, print_json
+from cwm.cli.console import err, out, plain, print_json, share
 from cwm.game.pack import Pack, known_games
 from cwm.llm.client import LLMError
 from cwm.synthesis.refine import headline
@@ -107,14 +107,14 @@ def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
     if tokens:
         yield f"  Tokens      {summary.input_tokens:,} in, {summary.output_tokens:,} out"
     if (accuracy := summary.accuracy.transition) is not None:
-        yield f"  Accuracy    {_share(accuracy)} on {summary.transitions:,} fresh transitions"
+        yield f"  Accuracy    {share(accuracy)} on {summary.transitions:,} fresh transitions"
     if found := summary.agreement:
         yield f"  Scenarios   {found.scenarios} passed, {found.scenarios_overruled} overruled"
         yield f"  Verdicts    {found.verdicts}, each now a test"
         if count := found.second_model_transitions:
             yield f"  Agreement   with an independent model on {count:,} fresh transitions"
     if (accuracy := summary.accuracy.inference) is not None:
-        yield f"  Inference   {_share(accuracy)}"
+        yield f"  Inference   {share(accuracy)}"
     if kept := [row for row in summary.kernel_speeds or () if row["kept"]]:
         yield f"  Speed       {kept[-1]['simulations_per_second']:,} simulations a second"
     if summary.values and summary.values["chosen"]:
@@ -157,11 +157,6 @@ def _questions(pack: Pack, summary: Summary) -> Iterator[str]:
             yield textwrap.indent(item.board or "", "       ")
     repair = f"cwm repair {shlex.quote(_handle(pack))}"
     yield f'\nTo answer, edit its rules.md and run `{repair}`, or add --problem "your answer".'
-
-
-def _share(value: float) -> str:
-    """Never rounded up to 1."""
-    return f"{value if value == 1 else min(value, 0.9999):.4f}"
 
 
 def _handle(pack: Pack) -> str:

@@ -21,6 +21,12 @@ class IllegalActionError(ModelError):
         return f"Action {self.index + 1}, {self.action!r}, is not legal"
 
 
+def spell_out(observation: Observation) -> str:
+    """The board of a game that draws none: a line for each key."""
+    lines = (f"{key}: {json.dumps(item, ensure_ascii=False)}" for key, item in observation.items())
+    return "\n".join(lines)
+
+
 class LineEngine(ABC):
     """An `Engine` that keeps the positions of one line and extends it on demand."""
 
@@ -66,7 +72,7 @@ class LocalEngine(LineEngine):
     def render(self, observation: Observation) -> str:
         if render := getattr(self.model, "render", None):
             return str(render(observation))
-        return "\n".join(f"{key}: {json.dumps(value)}" for key, value in observation.items())
+        return spell_out(observation)
 
     def close(self) -> None:
         """Nothing is held but memory."""

@@ -4,6 +4,7 @@ import math
 import os
 import tomllib
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +16,13 @@ from cwm.game.limits import MAX_SOURCE_BYTES
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def user_path(text: str | Path) -> Path:
+    """The path that a person typed, with `~` as a shell reads it."""
+    if "\0" in str(text):
+        raise InputError(f"{str(text)[:80]!r} cannot be the name of a file.")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's fails on an unknown user)
 
 
 def read_bytes(path: Path, *, limit: int) -> bytes:
@@ -65,7 +73,7 @@ def parse(kind: type[Parsed], data: object, source: object) -> Parsed:
             problem = str(unknown("key", key, kind.model_fields))
         elif first["type"] == "missing":
             problem = f"The key {key!r} is missing."
-        elif key == "format":
+        elif key == "format" and isinstance(first["input"], int):
             problem = (
                 f"Format {repr(first['input'])[:40]} is not one that this release reads"
                 f" ({first['msg'].lower()}). A later release of cwm may have written it."
@@ -82,5 +90,20 @@ def write_atomic(path: Path, content: str | bytes) -> None:
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def destination(path: Path, *, holding: str, is_ours: Callable[[Path], bool]) -> Path:
+    """The file behind `path`, if writing it would replace nothing but an earlier `holding`."""
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "a device or a pipe"
+        raise InputError(f"{path} is {kind}. Give the name of a file.")
+    if path.is_file() and path.stat().st_size and not is_ours(path):
+        raise InputError(f"{path} exists and is not {holding}. Give another name, or delete it.")
+    for parent in path.parents:
+        if parent.exists() and not parent.is_dir():
+            raise InputError(f"Cannot write {path}: {parent} is not a folder.")
+    return Path(os.path.realpath(path))

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic_core import PydanticCustomError
 
 from cwm.errors import InputError, unknown
 from cwm.game import cache
 from cwm.game.contract import Information, Tier
-from cwm.game.files import parse, read_text, read_toml, write_atomic
+from cwm.game.files import parse, read_text, read_toml, user_path, write_atomic
 from cwm.game.folders import bundled_games, user_games
 from cwm.game.limits import MAX_GAME_LENGTH, MAX_PLAYERS
 
@@ -28,13 +29,21 @@ class Settings(BaseModel):
     name: str = Field(min_length=1, max_length=100)
     players: int = Field(ge=1, le=MAX_PLAYERS)
     information: Information
-    referee: str | None = None
+    referee: str | None = Field(default=None, pattern=r"^[^\x00]*$")
     description: str | None = None
     min_return: float | None = None
     max_return: float | None = None
     max_length: int | None = Field(default=None, ge=1, le=MAX_GAME_LENGTH)
     # The `kernel_digest` of the model and kernel that matched in lockstep.
     kernel_checked: str | None = None
+
+    @field_validator("max_return")
+    @classmethod
+    def _not_below_the_minimum(cls, value: float | None, info: ValidationInfo) -> float | None:
+        lowest = info.data.get("min_return")
+        if value is not None and lowest is not None and value < lowest:
+            raise PydanticCustomError("bounds", "Input should be at least min_return")
+        return value
 
 
 @dataclass(frozen=True)
@@ -125,7 +134,7 @@ def _find(game: str | Path) -> Path:
     known = known_games()
     if isinstance(game, str) and game in known:
         return known[game]
-    path = Path(game).expanduser()
+    path = user_path(game)
     if (path / "game.toml").is_file():
         return path
     if path.name == "game.toml" and path.is_file():

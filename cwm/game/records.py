@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cwm.errors import InputError
 from cwm.game.contract import Observation, Position, View
-from cwm.game.files import parse, read_text, write_atomic
+from cwm.game.files import destination, parse, read_text, write_atomic
 from cwm.game.limits import MAX_GAME_LENGTH, MAX_LEGAL_ACTIONS, MAX_RECORDS_BYTES
 from cwm.game.playout import returns_of
 
@@ -156,6 +156,21 @@ def read_records(path: Path) -> list[Record]:
     if not records:
         raise InputError(f"{path} holds no records.")
     return records
+
+
+def records_destination(path: Path) -> Path:
+    """Where to write records that are meant for `path`. Refuses to replace any other file."""
+    return destination(path, holding="a file of records", is_ours=_starts_with_a_record)
+
+
+def _starts_with_a_record(path: Path) -> bool:
+    with path.open("rb") as file:
+        line = file.readline(MAX_RECORDS_BYTES)
+    try:
+        parse_record(line, path)
+    except InputError:
+        return False
+    return True
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:

@@ -19,7 +19,8 @@ from cwm.llm.numbering import PROMPT, REPLY, next_stem
 
 SETTLE_SECONDS = 1.0  # how long a reply must stay unchanged
 
-logger = logging.getLogger("cwm")
+# At the level of warnings, so that a program that sets up no logging shows it too.
+logger = logging.getLogger("cwm.exchange")
 
 
 class Exchange:

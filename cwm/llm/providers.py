@@ -1,10 +1,9 @@
 """From a spec such as `openai/MODEL,url=...` to an LLM."""
 
 import os
-from pathlib import Path
 
 from cwm.errors import InputError, unknown
-from cwm.game.files import parse
+from cwm.game.files import parse, user_path
 from cwm.llm.client import LLM
 from cwm.llm.exchange import Exchange
 from cwm.llm.service import ServiceOptions, key_variable
@@ -40,7 +39,7 @@ def open_llm(spec: str | None, **options: object) -> LLM:
             raise InputError("Name the exchange's folder, as in exchange/prompts.")
         if options:
             raise InputError(f"The option {min(options)!r} does not apply to exchange/DIR.")
-        return Exchange(Path(target).expanduser())
+        return Exchange(user_path(target))
     model, *pairs = (part.strip() for part in target.split(","))
     if not model:
         raise InputError(f"Name the model, as in {provider}/{DEFAULT_MODELS[provider]}.")

@@ -1,13 +1,13 @@
 """Where the true game comes from: OpenSpiel, or a Python file that follows the contract."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from cwm.errors import InputError
 from cwm.game.contract import Engine
 from cwm.game.engine import LocalEngine
-from cwm.game.files import read_text
+from cwm.game.files import read_text, user_path
 from cwm.game.pack import OPENSPIEL_PREFIX, Pack
 
 REFEREE_FILE = "referee.py"
@@ -46,7 +46,7 @@ def find_referee(spec: str) -> Referee:
         referee = Referee(OPENSPIEL_PREFIX + "".join(spec[len(OPENSPIEL_PREFIX) :].split()))
         referee.facts()  # refuses an unknown or unsupported game
         return referee
-    path = Path(spec).expanduser()
+    path = user_path(spec)
     if path.suffix.lower() != ".py" and not path.is_file():
         name = spec.rpartition(":")[2][:80]
         hint = f" Did you mean {OPENSPIEL_PREFIX + name!r}?" if name.isidentifier() else ""
@@ -71,4 +71,14 @@ def true_game(pack: Pack) -> Referee:
 
 
 def open_referee(pack: Pack) -> Engine:
-    return true_game(pack).open()
+    """The true game, once it is known to have the players that `game.toml` states."""
+    with ExitStack() as on_failure:
+        engine = true_game(pack).open()
+        on_failure.callback(engine.close)
+        if (players := len(engine.position([]).observations)) != pack.players:
+            raise InputError(
+                f"{pack.name}: game.toml says players = {pack.players}, but"
+                f" {true_game(pack).spec} is a game for {players}."
+            )
+        on_failure.pop_all()
+    return engine

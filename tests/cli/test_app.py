@@ -25,6 +25,11 @@ def test_every_command_has_help(name):
     assert "--allow-unconfined" in result.stdout
 
 
+def test_help_is_a_command_too():
+    assert run_cwm("help").stdout == run_cwm("--help").stdout
+    assert run_cwm("help", "play").stdout == run_cwm("play", "--help").stdout
+
+
 def test_version():
     assert run_cwm("--version").stdout == f"cwm {importlib.metadata.version('cwm')}\n"
 
@@ -35,6 +40,9 @@ def test_version():
         (["gmes"], "Did you mean 'games'?"),
         (["games", "--jsn"], "--json"),
         (["play"], "GAME"),
+        (["play", "~no-such-user/nim"], "Unknown game"),
+        (["new", "~no-such-user/rules.md"], "Cannot read"),
+        (["bench", "--tier", "pyton"], "'--tier': 'pyton' is not one of 'compiled', 'python'"),
         (["play", PACKS / "nim", "--seat", "two"], "--seat"),
     ],
 )
@@ -49,6 +57,7 @@ def test_a_usage_mistake_is_one_message(args, expected):
     [
         (KeyboardInterrupt(), 130, ""),
         (ModelError("[red]\x1b[2J"), 1, "Error: [red]\\x1b[2J\n"),
+        (ModelError("  File x"), 1, "Error: The game's code failed.\n  File x\n"),
         (OSError(28, "No space left", "x"), 2, "Error: x: No space left.\n"),
     ],
 )
@@ -68,6 +77,14 @@ def test_allow_unconfined_goes_before_or_after_the_command(monkeypatch):
     run_cwm("games", "--allow-unconfined")
     run_cwm("games")
     assert seen == ["1", "1", None]
+
+
+def test_each_bundled_game_and_its_description_share_a_line_of_80_columns(monkeypatch):
+    monkeypatch.setattr(games.out, "_width", 80)
+    lines = run_cwm("games").stdout.split("\n")
+    assert all(line == line.rstrip() and len(line) <= 80 for line in lines)
+    for game in run_cwm("games", "--json").json["games"]:
+        assert [game["name"], game["description"]] in [line.split(maxsplit=1) for line in lines]
 
 
 def test_a_broken_pack_does_not_hide_the_others():

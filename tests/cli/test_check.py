@@ -6,8 +6,14 @@ from cwm.runtime.engine import open_model
 from cwm.validation.games import sample_games
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
+from support.synthesis import shorten_checks
 
 NIM = small_pack("nim").with_files({"kernel.py": None})
+
+
+@pytest.fixture(autouse=True)
+def short_checks(monkeypatch):
+    shorten_checks(monkeypatch)
 
 
 def check(game, *options):
@@ -50,3 +56,15 @@ def test_observations_of_another_format_can_be_left_out(tmp_path):
 )
 def test_bad_input_exits_with_2(options):
     assert run_cwm("check", PACKS / "nim", *options).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("referee", "message"),
+    [
+        (PACKS / "dice_race" / "model.py", "is a game for 3, and nim is for 2"),
+        (PACKS / "nim" / "rules.md", "rules.md does not work as a referee"),
+    ],
+)
+def test_a_referee_of_no_use_is_bad_input(referee, message):
+    result = check(PACKS / "nim", "--referee", referee)
+    assert result.exit_code == 2 and message in result.stderr

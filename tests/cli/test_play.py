@@ -1,4 +1,5 @@
 import dataclasses
+import errno
 import json
 import logging
 import re
@@ -11,6 +12,7 @@ from cwm.agents.protocol import Decision
 from cwm.cli import play, play_bots, play_session
 from cwm.game.pack import save_pack
 from cwm.game.records import read_records
+from cwm.llm.exchange import Exchange
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
 
@@ -181,6 +183,42 @@ def test_a_games_text_stays_text():
     text = sit(save_pack(pack, Path("mine")).path, ["\x1b[1m[bold]"])
     assert "\x1b" not in text
     assert "[red]\\x1b[2J" in text
+
+
+def test_the_rules_keep_their_angle_brackets_and_hide_no_control():
+    rules = "# Nim\n\nWrite move <from> <to>. &#x202e;\x1b[2J\n\n<pass>\n"
+    pack = small_pack("nim").with_files({"rules.md": rules})
+    text = sit(save_pack(pack, Path("mine")).path, ["rules"])
+    assert "Write move <from> <to>. &#x202e;\\x1b[2J\n" in text and "<pass>" in text
+
+
+def test_an_exchange_says_what_to_do_even_when_cards_are_hidden(monkeypatch):
+    monkeypatch.setattr(Exchange, "_wait_for", lambda self, reply: "bet")
+    text = sit(KUHN, ["bet"], vs="llm:exchange/chat")
+    assert re.search(r"^Give chat/0001-\S+ to an LLM", text, re.MULTILINE)
+
+
+def test_a_full_disk_spoils_no_file_and_the_game_goes_on(monkeypatch):
+    pack = save_pack(small_pack("nim"), Path("mine"))
+    sit("mine", ["1", "save kept", "report first"])
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+    def write_some(path, data):
+        path.write_text("{")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_some)
+    text = sit(pack.path, ["1", "save", "report second", *["1"] * 7], "--resume", "kept")
+    assert "Cannot write kept: No space left on device." in text
+    assert "reports.jsonl: No space left on device." in text
+    assert "Game over" in text and "is kept" not in text
+    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+
+
+def test_an_impossible_file_name_does_not_end_the_game():
+    text = sit(NIM, ["save a\0b", "save " + "x" * 300, "1"])
+    assert "cannot be the name of a file" in text and "Cannot write xxx" in text
+    assert "You played take 1" in text
 
 
 def test_a_person_can_enter_a_match():

@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from cwm.errors import InputError
-from cwm.game.files import read_text
+from cwm.game.files import read_text, user_path
 
 TEXTS = ["name = 'Café'\n", "A 4×4 grid – “quoted”, naïve\nsecond line\n", "x = '·'\n", "½ €\n"]
 
@@ -26,3 +28,8 @@ def test_refusals_name_the_cause(tmp_path, content, message):
     (tmp_path / "f").write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_text(tmp_path / "f", limit=10)
+
+
+def test_a_tilde_is_read_as_a_shell_reads_it():
+    assert user_path("~/x") == Path.home() / "x"
+    assert user_path("~no-such-user/x") == Path("~no-such-user/x")

@@ -25,6 +25,9 @@ def test_a_saved_pack_opens_by_name_with_the_same_content():
         ('"perfect"', '"full"', "'perfect' or 'imperfect'"),
         ("format = 1", "format = ", "not valid TOML"),
         ("format = 1", "format = 1\nreferee = '../other.py'", "inside the pack"),
+        ("format = 1", 'format = 1\nreferee = "a\\u0000"', "referee: "),
+        ("format = 1", 'format = "1"', "format: Input should be 1, not '1'"),
+        ("min_return = -1.0", "min_return = 5", "max_return: .* at least min_return"),
     ],
 )
 def test_a_mistake_in_the_settings_is_named(tmp_path, old, new, message):
