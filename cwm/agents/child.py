@@ -108,7 +108,7 @@ class Child:
             while True:
                 kind, value = pickle.load(stream)
                 if kind == "warning":
-                    logger.warning("%s", value)
+                    logging.getLogger(value[0]).warning("%s", value[1])
                 else:
                     self._replies.put((kind, value))
         self._replies.put(("ended", None))
@@ -126,7 +126,7 @@ class _Replies(logging.Handler):
         self._stream.flush()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.send("warning", record.getMessage())
+        self.send("warning", (record.name, record.getMessage()))
 
 
 def serve() -> None:

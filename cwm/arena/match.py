@@ -27,6 +27,7 @@ from cwm.arena.tally import GameTally, Progress, Scored
 from cwm.errors import InputError
 from cwm.game.files import parse
 from cwm.game.pack import Pack, load_pack
+from cwm.game.records import records_destination
 
 
 class MatchReport(BaseModel):
@@ -62,6 +63,7 @@ def play_match(
     given = {"seed": seed, "protocol": protocol, "move_time": move_time}
     conditions = parse(Conditions, given, "The match")
     parse(_Length, {"games": games}, "The match")
+    file = records_destination(Path(out)) if out else None
     pairing = Pairing(pack, _enter(agents, pack), games, conditions)
     objects = [agent for agent in agents if not isinstance(agent, str)]
     if objects and jobs != 1:
@@ -71,7 +73,7 @@ def play_match(
         prepare_agent(agent)
 
     played, tally = Played(), GameTally(pack.players)
-    with _record_file(out) as write, contextlib.closing(local_pool(jobs)) as pool:
+    with _record_file(file) as write, contextlib.closing(local_pool(jobs)) as pool:
 
         def keep(lines: list[str]) -> None:
             for line in lines:
@@ -119,9 +121,9 @@ def _name(agent: Agent) -> str:
 
 
 @contextlib.contextmanager
-def _record_file(out: str | Path | None) -> Iterator[Callable[[int, str], None]]:
+def _record_file(out: Path | None) -> Iterator[Callable[[int, str], None]]:
     """A writer of numbered lines, in order. An old file lasts until there is a game to write."""
-    path = Path(out or os.devnull)
+    path = out or Path(os.devnull)
     path.parent.mkdir(parents=True, exist_ok=True)
     early: dict[int, str] = {}
     written = 0

@@ -16,7 +16,6 @@ from cwm.cli.console import GameArgument, JsonOption, SeedOption, plain, print_j
 from cwm.cli.standings import live_standings, print_forfeits, print_grid
 from cwm.errors import CwmError
 from cwm.game.pack import Pack, load_pack
-from cwm.game.records import records_destination
 
 
 def command(
@@ -45,7 +44,6 @@ def command(
 ) -> None:
     """Let agents play each other. Each deal is played once from every seat."""
     pack = load_pack(game)
-    file = records_destination(out) if out else None
     players = [_player(text, pack) for text in agents]
     attended = any(not isinstance(player, str) for player in players)
     with contextlib.nullcontext() if attended else live_standings() as on_progress:
@@ -57,7 +55,7 @@ def command(
             protocol=protocol,
             move_time=move_time,
             jobs=jobs,
-            out=file,
+            out=out,
             on_progress=on_progress,
         )
     if json:

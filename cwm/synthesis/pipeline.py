@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cwm.errors import InputError
-from cwm.game.files import parse
+from cwm.game.files import parse, user_path
 from cwm.game.folders import bundled_games, user_games
 from cwm.game.pack import Settings
 from cwm.game.records import Record, read_records
@@ -101,7 +101,7 @@ def start(
 def _destination(name: str | None, out: str | Path | None, fallback: str) -> tuple[str, Path]:
     """The game's name and folder, each from the other where only one is given."""
     if out is not None:
-        folder = Path(out).expanduser()
+        folder = user_path(out)
         return name or folder.resolve().name, folder
     if name is None:
         taken = (bundled_games() / fallback / "game.toml").exists()

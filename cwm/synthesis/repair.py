@@ -10,6 +10,7 @@ from typing import Any
 from cwm.errors import InputError
 from cwm.game.cache import digest
 from cwm.game.engine import IllegalActionError
+from cwm.game.files import user_path
 from cwm.game.pack import OPENSPIEL_PREFIX, Pack, load_pack
 from cwm.game.records import Record, read_records
 from cwm.llm.client import LLM
@@ -48,7 +49,7 @@ def repair(
     assert pack.path is not None
     if pack.bundled and out is None:
         raise InputError(f"{pack.name} is a bundled game. Add --out DIR to repair a copy.")
-    folder = Path(out).expanduser() if out else pack.path
+    folder = user_path(out) if out else pack.path
     in_place = folder.resolve() == pack.path.resolve()
     old = read_summary(pack.path) or Summary(format=1)
     chosen = replace(Options(faster=0, values=0, closed_deck=old.closed_deck), **options)

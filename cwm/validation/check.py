@@ -82,7 +82,9 @@ def _gaps(referee: Referee | None, records: Sequence[Record], compared: bool) ->
         return ("that the model follows the rules: there is no referee, and there are no records.",)
     gaps = () if compared else ("the observations, which were not compared.",)
     if referee is None:
-        return (f"play beyond the {len(records)} recorded games: there is no referee.", *gaps)
+        written = all("scenario" in (record.model_extra or {}) for record in records)
+        tests = "model-written scenarios" if written else "recorded games"
+        return (f"play beyond the {len(records)} {tests}: there is no referee.", *gaps)
     return gaps
 
 
