@@ -32,6 +32,7 @@ class Benchmark:
     tier: Tier
     threads: int
     simulations_per_second: float
+    thread_gain: float | None  # over our own single thread, if there are several
     baseline: str
     baseline_simulations_per_second: float
     rollout_steps: float  # the mean length of a random game from the decision
@@ -59,23 +60,27 @@ def bench(
         player = positions[-1].player
         view = view_of(positions, actions, player, pack.information)
         turn = Turn(player=player, view=view, legal_actions=None, seed=seed)
-        searcher = stack.enter_context(Searcher(pack, tier=tier, use_value=False))
-        searcher.prepare()
+        searchers = {
+            count: stack.enter_context(Searcher(pack, tier=tier, use_value=False))
+            for count in {1, threads}
+        }
+        tier_played = searchers[threads].prepare()
         baseline = _same_model(pack) if tier == "python" else open_search(pack)
         stack.callback(baseline.close)
-        ours, theirs = _race(searcher, baseline, turn, seconds / ROUNDS, threads)
+        ours, theirs = _race(searchers, baseline, turn, seconds / ROUNDS)
         native = isinstance(baseline, NativeSearch)
         steps, whole = _rollout_lengths(referee, actions, random.Random(seed), native=native)
         return Benchmark(
             game=pack.name,
-            tier=searcher.tier,
+            tier=tier_played,
             threads=threads,
-            simulations_per_second=ours,
+            simulations_per_second=ours[threads],
+            thread_gain=ours[threads] / ours[1] if threads > 1 else None,
             baseline=baseline.bot,
             baseline_simulations_per_second=theirs,
             rollout_steps=steps,
             baseline_rollout_steps=whole,
-            differences=_differences(pack, searcher.tier, baseline, split=steps != whole),
+            differences=_differences(pack, tier_played, baseline, split=steps != whole),
         )
 
 
@@ -95,27 +100,33 @@ def _first_decision(pack: Pack, referee: Engine, rng: random.Random) -> list[str
 
 
 def _race(
-    searcher: Searcher,
+    searchers: dict[int, Searcher],
     baseline: NativeSearch | BridgedSearch,
     turn: Turn,
     seconds: float,
-    threads: int,
-) -> tuple[float, float]:
-    """Each side's simulations a second. Ours pays for its round trips, and the baseline not."""
-    options = SearchOptions(seconds=seconds, threads=threads, solver=False, reuse=False)
+) -> tuple[dict[int, float], float]:
+    """Simulations a second: ours by thread count, paying for round trips, and the baseline's."""
+    options = SearchOptions(seconds=seconds, solver=False, reuse=False)
     budget = Budget(simulations=WARM_UP_SIMULATIONS, solver=False, repeatable=False)
     warm_up = replace(options, seconds=None, simulations=WARM_UP_SIMULATIONS)
-    searcher.search(turn.view, turn.player, seed=turn.seed, options=warm_up)
+    for threads, searcher in searchers.items():
+        searcher.search(turn.view, turn.player, seed=turn.seed, options=warm_up)
+        searcher.prepare(replace(options, threads=threads))
     last = baseline.decide(turn, budget)
     # The C++ ISMCTSBot does not tell how many simulations it ran in a given time.
     counted = baseline.bot == "C++ ISMCTSBot"
     while counted and last.seconds < seconds / 10:
         last = baseline.decide(turn, replace(budget, simulations=4 * last.simulations))
-    ours, our_seconds, theirs, their_seconds = 0, 0.0, 0, 0.0
+    ours, our_seconds = dict.fromkeys(searchers, 0), dict.fromkeys(searchers, 0.0)
+    theirs, their_seconds = 0, 0.0
     for number in range(ROUNDS):
-        seed, started = derive_seed(turn.seed, number), time.perf_counter()
-        ours += searcher.search(turn.view, turn.player, seed=seed, options=options).simulations
-        our_seconds += time.perf_counter() - started
+        seed = derive_seed(turn.seed, number)
+        for threads, searcher in searchers.items():
+            started, own = time.perf_counter(), replace(options, threads=threads)
+            ours[threads] += searcher.search(
+                turn.view, turn.player, seed=seed, options=own
+            ).simulations
+            our_seconds[threads] += time.perf_counter() - started
         budget = (
             replace(budget, simulations=round(seconds * last.simulations / last.seconds))
             if counted
@@ -124,7 +135,7 @@ def _race(
         last = baseline.decide(replace(turn, seed=seed), budget)
         theirs += last.simulations
         their_seconds += last.seconds
-    return ours / our_seconds, theirs / their_seconds
+    return {n: ours[n] / our_seconds[n] for n in ours}, theirs / their_seconds
 
 
 def _rollout_lengths(

@@ -95,6 +95,9 @@ def _show(results: list[Benchmark]) -> None:
     if len(results) > 1:
         for language, mean in _means(results).items():
             out.print(f"Geometric mean against the {language} bots: {mean:,.1f}×", style="bold")
+    for result in results:
+        if result.thread_gain:
+            out.print(f"{plain(result.game)}: {result.thread_gain:.2f}× our own single thread")
     out.print(
         "Rollout: the mean steps of a random game from there (ours/OpenSpiel's).", style="dim"
     )

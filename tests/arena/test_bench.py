@@ -42,3 +42,8 @@ def test_openspiels_own_games_meet_its_cpp_bots(game, bot):
 def test_bad_input(args, message):
     result = run_cwm("bench", *args)
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_several_threads_are_also_set_against_one():
+    result = run_cwm("bench", PACKS / "nim", "--seconds", 0.1, "--threads", 2)
+    assert "× our own single thread" in result.stdout
