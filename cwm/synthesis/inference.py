@@ -1,5 +1,7 @@
 """Have the LLM write a sampler of the hidden history."""
 
+from collections.abc import Sequence
+
 from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
@@ -11,12 +13,12 @@ from cwm.validation.inference import check_inference
 CALLS = 4
 
 
-def add_inference(run: Run, pack: Pack) -> tuple[Pack, str | None]:
+def add_inference(run: Run, pack: Pack, lines: Sequence[Sequence[str]]) -> tuple[Pack, str | None]:
     """`pack` with an `inference.py` that passes, or with none and the reason."""
 
     def grade(code: str) -> Grade:
         candidate = pack.with_files({"inference.py": code})
-        report = check_inference(candidate, seed=run.seed("inference"))
+        report = check_inference(candidate, seed=run.seed("inference"), lines=lines)
         return Grade(report.inference or 0.0, [failure.message for failure in report.failures])
 
     model = pack.files["model.py"]

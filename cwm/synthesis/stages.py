@@ -91,8 +91,11 @@ class Stages:
                 summary.failures = exam.failures
                 break
             attempt += 1
-        if pack.tier == "compiled" and not summary.failures:
-            pack = self._with_kernel(pack)  # once more, along the planner's games
+        if not summary.failures:  # once more, along the planner's games
+            if pack.tier == "compiled":
+                pack = self._with_kernel(pack)
+            if "inference.py" in pack.files.keys() - self._modeller.blueprint.files.keys():
+                pack = self._with_inference(pack)
         if "inference.py" in pack.files and exam.round_trip is None:
             report = check_inference(pack, seed=run.seed("inference exam"))
             summary.accuracy.inference = report.inference
@@ -136,7 +139,7 @@ class Stages:
         return pack
 
     def _with_inference(self, pack: Pack) -> Pack:
-        pack, failure = add_inference(self._run, pack)
+        pack, failure = add_inference(self._run, pack, self._modeller.lines)
         self._note("inference.py", failure)
         return pack
 

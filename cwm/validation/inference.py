@@ -1,7 +1,7 @@
 """Test a pack's hidden-state sampler: by replay, and then for spread."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from cwm.errors import ModelError
@@ -22,10 +22,12 @@ _POINTS_A_GAME = 10
 _VIEW_ENTRIES = 8_000  # over all points, so that long games get fewer
 
 
-def check_inference(pack: Pack, *, seed: int, records: Sequence[Record] = ()) -> Report:
+def check_inference(
+    pack: Pack, *, seed: int, records: Sequence[Record] = (), lines: Sequence[Sequence[str]] = ()
+) -> Report:
     """Test inference.py, or else the generic sampler, at decision points.
 
-    The points come from `records` first, and then from random play on the model.
+    The points come from `records` and `lines` first, and then from random play on the model.
     """
     if pack.information == "perfect":
         return Report()
@@ -34,7 +36,14 @@ def check_inference(pack: Pack, *, seed: int, records: Sequence[Record] = ()) ->
     points: list[Point] = []
     try:
         with open_model(pack) as model, Sampler(pack, seed=seed) as sampler:
-            points = _decision_points(model, records, random.Random(derive_seed("points", seed)))
+            games = chain(
+                (
+                    game if game.viewer is not None else _seen(model, game.actions)
+                    for game in records
+                ),
+                (_seen(model, line) for line in lines),
+            )
+            points = _decision_points(model, games, random.Random(derive_seed("points", seed)))
             for point in points:
                 tries = (try_sampler(model, sampler, method, point) for method in sampler.methods)
                 if failure := next((each.failure for each in tries if each.failure), None):
@@ -52,36 +61,32 @@ def check_inference(pack: Pack, *, seed: int, records: Sequence[Record] = ()) ->
     return Report(inference=accuracy, failures=shortest(failures))
 
 
-def _decision_points(model: Engine, records: Sequence[Record], rng: random.Random) -> list[Point]:
-    """A few of one player's turns from each game, in the order of play."""
+def _decision_points(model: Engine, records: Iterable[Record], rng: random.Random) -> list[Point]:
+    """A few of one player's turns from each game. The last is one: endings have their own rules."""
     points: list[Point] = []
-    games = chain(_as_the_model_sees(model, records), _random_games(model, rng))
+    games = chain(records, _random_games(model, rng))
     for _, record in zip(range(_POINTS), games, strict=False):
         movers = sorted({s.player for s in record.steps if s.player is not None and s.player >= 0})
         if not movers:
             continue
         whole = end_of(record, rng.choice(movers) if record.viewer is None else record.viewer)
         turns = [index for index, (_, action) in enumerate(whole.view) if action is not None]
-        chosen = sorted(rng.sample(turns, min(len(turns), _POINTS_A_GAME)))
-        points += [cut(whole, index) for index in chosen]
+        earlier = turns[:-1]
+        chosen = sorted(rng.sample(earlier, min(len(earlier), _POINTS_A_GAME - 1)))
+        points += [cut(whole, index) for index in chosen + turns[-1:]]
         if len(points) >= _POINTS or sum(len(point.view) for point in points) >= _VIEW_ENTRIES:
             break
     return points
 
 
-def _as_the_model_sees(model: Engine, records: Sequence[Record]) -> Iterator[Record]:
-    """Open records with the model's own observations, which is what its sampler is written for."""
-    for record in records:
-        if record.viewer is not None:
-            yield record
-            continue
-        actions = record.actions
-        try:
-            positions = model.positions(actions)
-        except IllegalActionError as error:
-            actions = actions[: error.index]
-            positions = model.positions(actions)
-        yield Record.of(record.id, record.game, actions, positions)
+def _seen(model: Engine, actions: Sequence[str]) -> Record:
+    """A game with the model's own observations, which is what its sampler is written for."""
+    try:
+        positions = model.positions(actions)
+    except IllegalActionError as error:
+        actions = actions[: error.index]
+        positions = model.positions(actions)
+    return Record.of("given", "", actions, positions)
 
 
 def _random_games(model: Engine, rng: random.Random) -> Iterator[Record]:

@@ -99,6 +99,30 @@ def test_inference_that_ignores_the_odds_is_repaired(tmp_path):
     assert "rng.choice(" in load_pack(tmp_path).files["inference.py"]
 
 
+def test_inference_is_checked_again_along_the_games_of_the_final_test(tmp_path, monkeypatch):
+    from cwm.synthesis.from_games import FromGames
+
+    # Only the final test plays the line in which the first sampler fails.
+    usual, rare = ["K", "J", "bet", "bet"], ["K", "J", "pass", "bet", "pass"]
+    examine = FromGames.examine
+
+    def final_test(self, pack, attempt):
+        self.lines = [rare] * 6
+        return examine(self, pack, attempt)
+
+    def random_games(model, rng):
+        return [Record.of("g", "kuhn", usual, model.positions(usual))]
+
+    monkeypatch.setattr(FromGames, "_note_lines", lambda self, games: None)
+    monkeypatch.setattr(FromGames, "examine", final_test)
+    monkeypatch.setattr("cwm.validation.inference._random_games", random_games)
+    short = edited(RESAMPLE, 'in last["bets"]', 'in last["bets"][:1]')
+    llm = Replier(model=[KUHN], inference=[short, RESAMPLE])
+    result = make("kuhn", llm, tmp_path)
+    assert len(llm.prompts["inference"]) == 2
+    assert "[:1]" not in result.pack.files["inference.py"]
+
+
 def test_nothing_hidden_reaches_a_prompt_in_a_closed_deck(tmp_path):
     # The referee calls the deals by names that no player ever sees.
     referee = edited(KUHN, "[card for card in CARDS if", '["secret " + card for card in CARDS if')

@@ -99,3 +99,26 @@ def test_distances_are_reported_for_either_sampler():
     pack = KUHN.with_files({"inference.py": HISTORY.replace("rng.choice(others)", "others[0]")})
     assert set(belief_distances(pack, seed=0)["resample_history"]) == {0.5}
     assert max(belief_distances(pack, seed=0, generic=True)["generic"]) < 0.05
+
+
+# Random play stops early. Only a player who keeps going reaches the last turn.
+LADDER = """
+def get_initial_state(): return {"step": 0}
+def get_current_player(state): return -4 if state["step"] >= 40 else 0
+def get_legal_actions(state): return [] if state["step"] >= 40 else ["up", "stop"]
+def apply_action(state, action): return {"step": state["step"] + 1 if action == "up" else 99}
+def get_rewards(state): return [0, 0]
+def get_observations(state): return [state, {}]
+"""
+LADDER_STATE = """
+def resample_state(view, player, rng):
+    return {"step": view[-1][0]["step"] % 39}
+"""
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fault_in_the_last_turn_of_a_given_line_is_found(seed):
+    pack = KUHN.with_files({"model.py": LADDER, "inference.py": LADDER_STATE})
+    assert check_inference(pack, seed=seed).ok
+    [failure] = check_inference(pack, seed=seed, lines=[["up"] * 40]).failures
+    assert "the view has 39" in failure.message
