@@ -25,6 +25,7 @@ _COMPILED_SIMULATIONS = 300
 _PYTHON_SIMULATIONS = (8, 40)  # for long games and for short ones
 _PYTHON_STEPS = (1_000, 120_000)  # rollout steps for one move, and for all
 _SEARCHES = 4_000
+_BUDGETED_TRANSITIONS = 10_000  # a longer test gets budgets in proportion
 _SIMULATIONS_A_WORLD = 4
 _SAMPLING_STEPS = (4_000, 500_000)  # to draw hidden worlds for one move at most, and for all
 
@@ -55,7 +56,8 @@ def sample_games(
     records: list[Record] = []
     total = planned = 0
     with ExitStack() as stack:
-        player = _Planner(planner, stack.enter_context(Searcher(planner))) if planner else None
+        scale = max((transitions or 0) / _BUDGETED_TRANSITIONS, 1)
+        player = planner and _Planner(planner, stack.enter_context(Searcher(planner)), scale)
         for number in count():
             if number == games or (transitions is not None and max(total, number) >= transitions):
                 break
@@ -95,12 +97,12 @@ def _play(
 class _Planner:
     """A small search that moves at random once its budget is spent or it has failed."""
 
-    def __init__(self, pack: Pack, searcher: Searcher) -> None:
+    def __init__(self, pack: Pack, searcher: Searcher, scale: float) -> None:
         self._pack = pack
         self._searcher = searcher
-        self._searches = _SEARCHES
-        self._steps = _PYTHON_STEPS[1]
-        self._sampling = _SAMPLING_STEPS[1]
+        self._searches = scale * _SEARCHES
+        self._steps = scale * _PYTHON_STEPS[1]
+        self._sampling = scale * _SAMPLING_STEPS[1]
         self._offered: Counter[str] = Counter()
         self._preferred: Counter[str] = Counter()
         self._patience = 0.0  # for how many actions of this game
@@ -150,7 +152,7 @@ class _Planner:
         return ranked[:2][-1] if habit and len(actions) < self._patience else best
 
     def _simulations(self, rollout_length: int) -> int:
-        if self._searches == _SEARCHES:
+        if not self._offered:  # the first search
             self._searcher.prepare()  # settles the tier
         if self._searcher.tier == "compiled":
             return _COMPILED_SIMULATIONS

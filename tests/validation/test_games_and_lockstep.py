@@ -32,6 +32,13 @@ def test_the_planner_takes_wins_that_random_play_misses():
     assert share_taken("cwm") > 0.8 > 0.6 > share_taken("random")
 
 
+def test_a_longer_test_keeps_its_share_of_planner_games(monkeypatch):
+    monkeypatch.setattr("cwm.validation.games._SEARCHES", 30)
+    monkeypatch.setattr("cwm.validation.games._BUDGETED_TRANSITIONS", 60)
+    played = games(seed=0, transitions=600, planner=NIM)
+    assert sum(len(game.steps) for game in played if game.agents[0] == "cwm") > 280
+
+
 def test_a_planner_that_fails_leaves_random_games():
     broken = NIM.with_files({"model.py": "raise ValueError"})
     assert len(games(seed=0, games=6, planner=broken)) == 6
