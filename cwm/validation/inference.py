@@ -36,13 +36,7 @@ def check_inference(
     points: list[Point] = []
     try:
         with open_model(pack) as model, Sampler(pack, seed=seed) as sampler:
-            games = chain(
-                (
-                    game if game.viewer is not None else _seen(model, game.actions)
-                    for game in records
-                ),
-                (_seen(model, line) for line in lines),
-            )
+            games = _as_the_model_sees(model, records, lines)
             points = _decision_points(model, games, random.Random(derive_seed("points", seed)))
             for point in points:
                 tries = (try_sampler(model, sampler, method, point) for method in sampler.methods)
@@ -79,8 +73,18 @@ def _decision_points(model: Engine, records: Iterable[Record], rng: random.Rando
     return points
 
 
-def _seen(model: Engine, actions: Sequence[str]) -> Record:
-    """A game with the model's own observations, which is what its sampler is written for."""
+def _as_the_model_sees(
+    model: Engine, records: Sequence[Record], lines: Sequence[Sequence[str]]
+) -> Iterator[Record]:
+    """Whole games get the model's own observations, which is what its sampler is written for."""
+    for record in records:
+        yield record if record.viewer is not None else _replayed(model, record.actions)
+    for line in lines:
+        yield _replayed(model, line)
+
+
+def _replayed(model: Engine, actions: Sequence[str]) -> Record:
+    """As much of a game as the model can follow."""
     try:
         positions = model.positions(actions)
     except IllegalActionError as error:
