@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from cwm.arena.match import play_match
     from cwm.arena.tournament import run_tournament
     from cwm.errors import CwmError, InputError
-    from cwm.game.pack import load_pack as load_game
+    from cwm.game.store import load_pack as load_game
     from cwm.referees.bridge import to_openspiel
     from cwm.synthesis.pipeline import synthesize
 
@@ -36,7 +36,7 @@ _SOURCES = {
     "InputError": "errors:InputError",
     "Turn": "agents.protocol:Turn",
     "VoidGameError": "agents.protocol:VoidGameError",
-    "load_game": "game.pack:load_pack",
+    "load_game": "game.store:load_pack",
     "play_match": "arena.match:play_match",
     "run_tournament": "arena.tournament:run_tournament",
     "synthesize": "synthesis.pipeline:synthesize",

@@ -15,6 +15,10 @@ class InputError(CwmError):
 class ModelError(CwmError):
     """A game's code crashed, hung or broke the contract. An LLM can act on the message."""
 
+    def __init__(self, *args: object, file: str | None = None) -> None:
+        super().__init__(*args)
+        self.file = file  # the pack's file that is at fault, where that is known
+
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """The error for a name that is none of `choices`, with the nearest one."""

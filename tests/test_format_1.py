@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cwm.game.pack import load_pack
 from cwm.game.records import read_records
+from cwm.game.store import load_pack
 from cwm.runtime.kernels import check_kernel
 from cwm.synthesis.summary import read_summary
 from cwm.validation.records import check_records

@@ -12,7 +12,7 @@ from cwm.errors import ModelError
 from cwm.game import cache
 from cwm.game.contract import View
 from cwm.game.pack import Pack
-from cwm.runtime.program import Program
+from cwm.runtime.untyped import Program
 
 FORMAT = 1  # of a stored solution, its keys and the limits behind a "too big"
 
@@ -41,7 +41,7 @@ def solve(pack: Pack) -> Solution | None:
     """The model's equilibrium, or None if it is too big or not such a game. Both are cached."""
     if pack.players != 2 or pack.information != "imperfect":
         return None
-    key = cache.digest(FORMAT, pack.files["model.py"])
+    key = cache.digest(FORMAT, pack.model)
     with contextlib.suppress(ValidationError):
         return _Verdict.validate_json(cache.recall("equilibrium", key) or b"")
     try:
@@ -55,7 +55,7 @@ def solve(pack: Pack) -> Solution | None:
 
 
 def _solve(pack: Pack) -> Solution | None:
-    files = {"model.py": pack.files["model.py"]}
+    files = {"model.py": pack.model}
     with Program(files, tools=[equilibrium_tree], trusted=pack.bundled) as program:
         root = build_tree(program.call(export_tree, timeout=60.0))
     if root is None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cwm.game.contract import Model, Observation, State, View
 from cwm.game.position import describe
-from cwm.runtime.loader import module
+from cwm.worker.loader import module
 
 MAX_NODES = 40_000
 MAX_DEPTH = 200

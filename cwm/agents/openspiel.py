@@ -17,7 +17,7 @@ from cwm.game.pack import Pack
 from cwm.referees.bridge import survey
 from cwm.referees.openspiel import load_model
 from cwm.referees.source import Referee, true_game
-from cwm.runtime.program import CALL_SECONDS, Program
+from cwm.runtime.untyped import CALL_SECONDS, Program
 
 ROLLOUT_SECONDS = 0.1  # a generous allowance, past which a worker counts as hung
 

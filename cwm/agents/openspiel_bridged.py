@@ -14,7 +14,7 @@ from cwm.errors import ModelError
 from cwm.game.contract import CHANCE, TERMINAL, Model, View, chance_probabilities
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.referees.bridge_game import BridgeGame, BridgeState, Line, Outline
-from cwm.runtime import loader
+from cwm.worker import loader
 
 
 def load() -> None:

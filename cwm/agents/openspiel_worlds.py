@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from cwm.errors import ModelError
 from cwm.game.contract import Model, State, View
-from cwm.planner.beliefs import Beliefs
+from cwm.worker.beliefs.filter import Beliefs
 
 
 class Worlds:

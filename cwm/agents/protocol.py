@@ -16,6 +16,7 @@ class Turn:
     legal_actions: list[str] | None  # None under the paper's protocol
     seed: int  # for this move; unrelated to the seed that deals
     game_id: str = ""  # the same for every turn of one game
+    decisions_left: int | None = None  # by all players, this one included, if the game has a cap
 
     @property
     def observation(self) -> Observation:
@@ -33,6 +34,8 @@ class Decision:
     tokens: int = 0
     tier: Tier | None = None
     mismatch: str | None = None  # how the agent's model disagreed with what it saw
+    fallback: str | None = None  # why the move is random or a stand-in's, if something failed
+    notes: tuple[str, ...] = ()  # what else went wrong on the way, each a short fixed sentence
 
 
 class Agent(Protocol):

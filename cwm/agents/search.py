@@ -13,8 +13,8 @@ from cwm.agents.protocol import Decision, ForfeitError, Turn
 from cwm.errors import InputError, ModelError
 from cwm.game.contract import Tier
 from cwm.game.pack import Pack
-from cwm.planner.options import SearchOptions
 from cwm.runtime.searcher import Searcher
+from cwm.worker.calls.search import SearchOptions
 
 
 class SearchAgent:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from cwm.agents.options import COMMON_OPTIONS, POSITIONAL
 from cwm.agents.protocol import Agent
 from cwm.errors import InputError, unknown
-from cwm.game.pack import Pack, load_pack
+from cwm.game.pack import Pack
+from cwm.game.store import load_pack
 
 HUMAN = "human"
 # Each of these modules has `from_spec(pack, options)`.

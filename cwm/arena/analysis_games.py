@@ -17,9 +17,9 @@ from cwm.game.contract import Tier
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
-from cwm.planner.options import SearchOptions
 from cwm.referees.source import open_referee
 from cwm.runtime.searcher import Searcher
+from cwm.worker.calls.search import SearchOptions
 
 Progress = Callable[[str, float], None]  # what is going on, and the share that is done
 

@@ -17,9 +17,9 @@ from cwm.game.engine import LocalEngine
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, random_action
-from cwm.planner.options import SearchOptions
 from cwm.referees.source import Referee, open_referee
 from cwm.runtime.searcher import Searcher
+from cwm.worker.calls.search import SearchOptions
 
 ROUNDS = 4  # the sides take turns, so that a change in the machine's load meets both
 WARM_UP_SIMULATIONS = 20
@@ -85,7 +85,7 @@ def bench(
 
 
 def _same_model(pack: Pack) -> BridgedSearch:
-    model = Referee("model.py", pack.files["model.py"], pack.bundled)
+    model = Referee("model.py", pack.model, pack.bundled)
     return BridgedSearch(pack, model)
 
 

@@ -11,7 +11,7 @@ from cwm.agents.specs import AgentSpec, parse_spec
 from cwm.arena.schedule import DEFAULT_GAMES, MAX_GAMES, Conditions, Entrant, Pairing, lineups
 from cwm.errors import InputError, unknown
 from cwm.game.files import parse, read_toml
-from cwm.game.pack import known_games, load_pack
+from cwm.game.store import known_games, load_pack
 
 MAX_AGENTS = 64
 MAX_PAIRINGS = 100_000

@@ -26,8 +26,9 @@ from cwm.arena.schedule import (
 from cwm.arena.tally import GameTally, Progress, Scored
 from cwm.errors import InputError
 from cwm.game.files import parse
-from cwm.game.pack import Pack, load_pack
+from cwm.game.pack import Pack
 from cwm.game.records import records_destination
+from cwm.game.store import load_pack
 
 
 class MatchReport(BaseModel):

@@ -15,7 +15,7 @@ from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, file_stem
 from cwm.cli.standings import print_grid
 from cwm.errors import InputError
 from cwm.game.files import destination, write_atomic
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 
 DEFAULT_GAMES = 200
 DEFAULT_SECONDS = 35.0

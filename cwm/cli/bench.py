@@ -14,7 +14,7 @@ from cwm.arena.bench import Benchmark, bench
 from cwm.cli.console import JsonOption, SeedOption, err, out, plain, print_json, print_trimmed
 from cwm.errors import InputError
 from cwm.game.folders import bundled_games
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 
 SECONDS = (0.01, 600.0)
 

@@ -18,8 +18,9 @@ from cwm.cli.console import (
     share,
 )
 from cwm.errors import InputError, ModelError
-from cwm.game.pack import Pack, load_pack
+from cwm.game.pack import Pack
 from cwm.game.records import Record, read_records
+from cwm.game.store import load_pack
 from cwm.referees.source import Referee, find_referee, referee_of
 from cwm.validation.check import check_pack
 from cwm.validation.report import Report

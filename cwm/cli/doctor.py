@@ -13,7 +13,7 @@ from cwm.llm.providers import DEFAULT_MODELS, configured_providers
 from cwm.llm.service import key_variable
 from cwm_sandbox import SandboxError, Worker, confinement
 
-_PROBE = "cwm.runtime.compiler_probe"
+_PROBE = "cwm.worker.probes.compiler"
 
 
 def command(as_json: JsonOption = False) -> None:

@@ -7,7 +7,8 @@ from rich.table import Column, Table
 
 from cwm.cli.console import JsonOption, out, plain, print_json, print_trimmed
 from cwm.errors import InputError
-from cwm.game.pack import Pack, known_games, load_pack
+from cwm.game.pack import Pack
+from cwm.game.store import known_games, load_pack
 
 
 def command(as_json: JsonOption = False) -> None:

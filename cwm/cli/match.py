@@ -15,7 +15,8 @@ from cwm.cli import console
 from cwm.cli.console import GameArgument, JsonOption, SeedOption, plain, print_json
 from cwm.cli.standings import live_standings, print_forfeits, print_grid
 from cwm.errors import CwmError
-from cwm.game.pack import Pack, load_pack
+from cwm.game.pack import Pack
+from cwm.game.store import load_pack
 
 
 def command(

@@ -13,8 +13,9 @@ from cwm.cli.play_session import DEFAULT_AGENT, Session
 from cwm.cli.stage import Stage
 from cwm.errors import InputError
 from cwm.game.engine import IllegalActionError
-from cwm.game.pack import Pack, load_pack
+from cwm.game.pack import Pack
 from cwm.game.records import Record, read_records
+from cwm.game.store import load_pack
 
 # The other kinds run code or spend money, which a file must not be able to ask for.
 _RESUMABLE_KINDS = (HUMAN, "cwm", "openspiel", "random")

@@ -14,9 +14,10 @@ from cwm.cli.console import JsonOption, SeedOption, err, plain, print_json
 from cwm.errors import InputError
 from cwm.game.contract import Engine
 from cwm.game.limits import MAX_RECORDS_BYTES
-from cwm.game.pack import OPENSPIEL_PREFIX, load_pack
+from cwm.game.pack import OPENSPIEL_PREFIX
 from cwm.game.playout import derive_seed, playout
 from cwm.game.records import Record, records_destination, write_records
+from cwm.game.store import load_pack
 from cwm.referees.source import Referee, find_referee, true_game
 
 MAX_GAMES = 1_000_000

@@ -16,7 +16,7 @@ from cwm.cli.synthesis import (
     live_progress,
     report,
 )
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 from cwm.llm.providers import open_llm
 from cwm.synthesis.options import Options
 from cwm.synthesis.repair import repair

@@ -18,8 +18,8 @@ from cwm.cli.stage import Stage
 from cwm.errors import InputError, ModelError, unknown
 from cwm.game.contract import CHANCE
 from cwm.game.engine import IllegalActionError, spell_out
-from cwm.game.pack import known_games, load_pack
 from cwm.game.records import Record, read_records
+from cwm.game.store import known_games, load_pack
 
 
 def command(

@@ -40,7 +40,7 @@ class Stage(contextlib.ExitStack):
         return board_panel(self._drawing(actions, seat), title)
 
     def _drawing(self, actions: Sequence[str], seat: int) -> str:
-        if re.search(r"^(def )?render\b", self.pack.files["model.py"], re.MULTILINE):
+        if re.search(r"^(def )?render\b", self.pack.model, re.MULTILINE):
             with contextlib.suppress(ModelError):
                 return self._model.render(self.model_positions(actions)[-1].observations[seat])
         observation = self.referee.position(actions).observations[seat]

@@ -11,7 +11,8 @@ import typer
 from rich.text import Text
 
 from cwm.cli.console import err, out, plain, print_json, share
-from cwm.game.pack import Pack, known_games
+from cwm.game.pack import Pack
+from cwm.game.store import known_games
 from cwm.llm.client import LLMError
 from cwm.synthesis.refine import headline
 from cwm.synthesis.run import Progress

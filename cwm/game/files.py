@@ -73,6 +73,8 @@ def parse(kind: type[Parsed], data: object, source: object) -> Parsed:
             problem = str(unknown("key", key, kind.model_fields))
         elif first["type"] == "missing":
             problem = f"The key {key!r} is missing."
+        elif first["type"] == "settings":
+            problem = f"{key}{': ' * bool(key)}{first['msg'].rstrip('.')}."
         elif key == "format" and isinstance(first["input"], int):
             problem = (
                 f"Format {repr(first['input'])[:40]} is not one that this release reads"

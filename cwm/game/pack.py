@@ -1,57 +1,30 @@
-"""A game pack: its settings, rules and code, held as text and never imported here."""
+"""A game pack: its settings, rules, code and network, held as data and never imported here."""
 
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
-from pydantic_core import PydanticCustomError
-
-from cwm.errors import InputError, unknown
 from cwm.game import cache
+from cwm.game.code import Code, Options, OptionValue, Part
 from cwm.game.contract import Information, Tier
-from cwm.game.files import parse, read_text, read_toml, user_path, write_atomic
-from cwm.game.folders import bundled_games, user_games
-from cwm.game.limits import MAX_GAME_LENGTH, MAX_PLAYERS
+from cwm.game.settings import PLAYERS, Settings, Teams, spell
 
 OPENSPIEL_PREFIX = "openspiel:"
-REQUIRED_FILES = ("rules.md", "model.py")
-OPTIONAL_FILES = ("kernel.py", "value.py", "inference.py")
-
-
-class Settings(BaseModel):
-    """The contents of `game.toml`."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    format: Literal[1]
-    name: str = Field(min_length=1, max_length=100)
-    players: int = Field(ge=1, le=MAX_PLAYERS)
-    information: Information
-    referee: str | None = Field(default=None, pattern=r"^[^\x00]*$")
-    description: str | None = None
-    min_return: float | None = None
-    max_return: float | None = None
-    max_length: int | None = Field(default=None, ge=1, le=MAX_GAME_LENGTH)
-    # The `kernel_digest` of the model and kernel that matched in lockstep.
-    kernel_checked: str | None = None
-
-    @field_validator("max_return")
-    @classmethod
-    def _not_below_the_minimum(cls, value: float | None, info: ValidationInfo) -> float | None:
-        lowest = info.data.get("min_return")
-        if value is not None and lowest is not None and value < lowest:
-            raise PydanticCustomError("bounds", "Input should be at least min_return")
-        return value
+RULES_FILE = "rules.md"
 
 
 @dataclass(frozen=True)
 class Pack:
-    """A game by content, so that it can be checked before it is saved, or sent elsewhere."""
+    """One variant of a game, by content, so that it can be checked before it is saved."""
 
     settings: Settings
-    files: dict[str, str] = field(repr=False)  # by name: the rules, the code and a referee file
+    rules: str = field(repr=False)
+    parts: Mapping[Part, str] = field(repr=False)  # the source of each
+    referee_source: str | None = field(default=None, repr=False)  # if the referee is a file
+    networks: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # by `variant`
+    changed: Options = field(default_factory=dict)  # the options that are not at their default
     path: Path | None = None
     bundled: bool = False
 
@@ -60,85 +33,139 @@ class Pack:
         return self.settings.name
 
     @property
+    def variant(self) -> str:
+        """The changed options as a person types them: empty for the default game."""
+        return ",".join(f"{name}={spell(value)}" for name, value in sorted(self.changed.items()))
+
+    @property
+    def label(self) -> str:
+        """The name with the variant, as tables show it: `hearts:players=3`."""
+        return f"{self.name}:{self.variant}" if self.changed else self.name
+
+    @property
+    def options(self) -> Options:
+        """The value of every option."""
+        declared = self.settings.options or {}
+        return {name: option.default for name, option in declared.items()} | self.changed
+
+    @property
     def players(self) -> int:
-        return self.settings.players
+        return int(self.changed.get(PLAYERS, self.settings.players))
 
     @property
     def information(self) -> Information:
         return self.settings.information
 
     @property
-    def rules(self) -> str:
-        return self.files["rules.md"]
+    def hidden(self) -> bool:
+        return self.information == "imperfect"
+
+    @property
+    def teams(self) -> Teams:
+        """Every seat is in one. Without teams, each seat is its own."""
+        return self.settings.teams_for(self.players)
+
+    @property
+    def cooperative(self) -> bool:
+        """All seats are one stated team, which wins with a return above `win_above`."""
+        stated = self.settings.teams
+        listed = str(self.players) in stated if isinstance(stated, dict) else stated is not None
+        return listed and len(self.teams) == 1
+
+    @property
+    def min_return(self) -> float | None:
+        """As stated. No bound is known for a variant, here or in the next two."""
+        return None if self.changed else self.settings.min_return
+
+    @property
+    def max_return(self) -> float | None:
+        return None if self.changed else self.settings.max_return
+
+    @property
+    def max_length(self) -> int | None:
+        return None if self.changed else self.settings.max_length
+
+    @property
+    def model(self) -> str:
+        return self.parts[Part.MODEL]
+
+    @property
+    def network(self) -> bytes | None:
+        """The stored weights for this variant, which may be damaged or stale."""
+        return self.networks.get(self.variant)
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The pack's texts by file name, as they are saved."""
+        files = {RULES_FILE: self.rules} | {part.file: text for part, text in self.parts.items()}
+        if self.settings.referee and self.referee_source is not None:
+            files[self.settings.referee] = self.referee_source
+        return files
+
+    def code(self, *parts: Part) -> Code:
+        """What a worker needs to run those of `parts` that the pack has."""
+        sources = {part: self.parts[part] for part in parts if part in self.parts}
+        return Code(sources, self.options, self.bundled)
+
+    def digest_of(self, *parts: Part) -> str:
+        """A key for whatever depends on just these parts, and on the options that they read."""
+        options = [self.options] if self.options else []
+        return cache.digest(*(self.parts.get(part) for part in parts), *options)
 
     @property
     def digest(self) -> str:
         """Changes with anything that can change how the game is played."""
-        return cache.digest(self.settings.model_dump(exclude_none=True), self.files)
+        network = [hashlib.sha256(self.network).hexdigest()] if self.network else []
+        variant = [self.changed] if self.changed else []
+        settings = self.settings.model_dump(exclude_none=True)
+        return cache.digest(settings, self.files, *variant, *network)
 
     @property
     def kernel_digest(self) -> str:
-        return cache.digest(self.files["model.py"], self.files.get("kernel.py"))
+        return self.digest_of(Part.MODEL, Part.KERNEL)
 
     @property
     def tier(self) -> Tier:
-        """Compiled only if this very kernel has matched this very model."""
-        checked = "kernel.py" in self.files and (
+        """Compiled only if this very kernel has matched this very model, with these options."""
+        checked = Part.KERNEL in self.parts and (
             self.settings.kernel_checked == self.kernel_digest
             or cache.recall("lockstep", self.kernel_digest) is not None
         )
         return "compiled" if checked else "python"
 
-    def with_files(self, changes: dict[str, str | None]) -> Self:
-        """A copy with files replaced, or removed where the change is None."""
-        files = {name: text for name, text in (self.files | changes).items() if text is not None}
-        return replace(self, files=files, bundled=False)
+    def with_part(self, part: Part, source: str | None) -> Self:
+        """A copy with a part replaced, or removed where `source` is None."""
+        if source is None:
+            return self.without(part)
+        return replace(self, parts={**self.parts, part: source}, bundled=False)
+
+    def without(self, *parts: Part) -> Self:
+        """A copy that lacks `parts`. The networks go with the features that they read."""
+        kept = {part: source for part, source in self.parts.items() if part not in parts}
+        return replace(self, parts=kept, networks={} if Part.FEATURES in parts else self.networks)
+
+    def with_network(self, weights: bytes | None) -> Self:
+        """A copy with this variant's network replaced, or removed."""
+        others = {key: data for key, data in self.networks.items() if key != self.variant}
+        return replace(self, networks=others | ({self.variant: weights} if weights else {}))
+
+    def with_options(self, chosen: Mapping[str, OptionValue]) -> Self:
+        """The variant in which `chosen` replaces this one's values. They may be as typed."""
+        option = self.settings.option
+        values = self.changed | {name: option(name).read(name, chosen[name]) for name in chosen}
+        changed = {name: value for name, value in values.items() if value != option(name).default}
+        return replace(self, changed=dict(sorted(changed.items())))
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=Settings(**self.settings.model_dump() | changes))
 
-
-def known_games() -> dict[str, Path]:
-    """The folder of each game that has a name. A bundled name wins over the user's."""
-    return {
-        settings.parent.name: settings.parent
-        for root in (user_games(), bundled_games())
-        for settings in sorted(root.glob("*/game.toml"))
-    }
-
-
-def load_pack(game: str | Path) -> Pack:
-    """Open a bundled game, a game that the user made, or the pack in a folder."""
-    folder = _find(game)
-    settings = parse(Settings, read_toml(folder / "game.toml"), folder / "game.toml")
-    names = [*REQUIRED_FILES, *(name for name in OPTIONAL_FILES if (folder / name).exists())]
-    if settings.referee and not settings.referee.startswith(OPENSPIEL_PREFIX):
-        if not (folder / settings.referee).resolve().is_relative_to(folder.resolve()):
-            raise InputError(f"{folder / 'game.toml'}: a referee file must be inside the pack.")
-        names.append(settings.referee)
-    files = {name: read_text(folder / name) for name in names}
-    return Pack(settings, files, folder, folder.resolve().parent == bundled_games().resolve())
-
-
-def save_pack(pack: Pack, folder: Path) -> Pack:
-    """Write `pack` into `folder`, removing optional code that it no longer has."""
-    for name, text in pack.files.items():
-        write_atomic(folder / name, text)
-    for name in set(OPTIONAL_FILES) - pack.files.keys():
-        (folder / name).unlink(missing_ok=True)
-    write_atomic(folder / "game.toml", tomli_w.dumps(pack.settings.model_dump(exclude_none=True)))
-    return replace(pack, path=folder)
-
-
-def _find(game: str | Path) -> Path:
-    known = known_games()
-    if isinstance(game, str) and game in known:
-        return known[game]
-    path = user_path(game)
-    if (path / "game.toml").is_file():
-        return path
-    if path.name == "game.toml" and path.is_file():
-        return path.parent
-    if path.exists():
-        raise InputError(f"{path} is not a game pack: a pack is a folder with a game.toml.")
-    raise unknown("game", str(game), known)
+    def with_files(self, changes: Mapping[str, str | None]) -> Self:
+        """A copy with texts replaced by file name, or removed where the change is None."""
+        files = {name: text for name, text in {**self.files, **changes}.items() if text is not None}
+        return replace(
+            self,
+            rules=files[RULES_FILE],
+            parts={part: files[part.file] for part in Part if part.file in files},
+            referee_source=files.get(self.settings.referee or ""),
+            bundled=False,
+        )

@@ -42,6 +42,8 @@ class Usage(_Part):
     seconds: float = 0.0
     tokens: int = 0
     mismatches: int = 0  # decisions at which the agent's model disagreed with what it saw
+    fallbacks: int = 0  # moves played at random or by a stand-in, because something failed
+    notes: dict[str, int] | None = None  # what went wrong, with the number of moves it touched
     tier: str | None = None
 
 
@@ -54,6 +56,8 @@ class Record(_Part):
     final_observations: list[Observation | None] | None = None
     viewer: int | None = Field(default=None, ge=0)  # closed deck: the seat whose view this is
     unfinished: bool | None = None  # a saved game, or a position that shows something
+    options: dict[str, bool | int | str] | None = None  # every option's value, if the game has any
+    capped: bool | None = None  # it was stopped at the turn cap, with the returns so far
     agents: list[str] | None = None  # by seat
     seed: int | None = None
     forfeit: Forfeit | None = None

@@ -10,8 +10,9 @@ import pyspiel
 from cwm.errors import InputError
 from cwm.game.contract import CHANCE, Engine, Observation, Position
 from cwm.game.limits import MAX_GAME_LENGTH
-from cwm.game.pack import Pack, load_pack
+from cwm.game.pack import Pack
 from cwm.game.playout import playout, returns_of
+from cwm.game.store import load_pack
 from cwm.referees.bridge_game import BridgeGame, Outline
 from cwm.runtime.engine import open_model
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cwm.errors import InputError
+from cwm.game.code import Code, Options, Part
 from cwm.game.contract import Engine
 from cwm.game.engine import LocalEngine
 from cwm.game.files import read_text, user_path
@@ -20,6 +21,12 @@ class Referee:
     spec: str  # "openspiel:NAME", or the file's name in a pack
     source: str | None = field(default=None, repr=False)  # the file's text
     trusted: bool = field(default=False, compare=False)  # it came with a bundled game
+    options: Options = field(default_factory=dict)
+
+    @property
+    def code(self) -> Code:
+        """A file, as a worker runs it in the model's place."""
+        return Code({Part.MODEL: self.source or ""}, self.options, self.trusted, self.spec)
 
     def open(self) -> Engine:
         """A new engine, for the caller to close. A file runs in the sandbox."""
@@ -29,7 +36,7 @@ class Referee:
             return LocalEngine(load_model(self.spec))
         from cwm.runtime.engine import SandboxedEngine
 
-        return SandboxedEngine(self.source, trusted=self.trusted)
+        return SandboxedEngine(self.code)
 
     def facts(self) -> dict[str, Any]:
         """The keys of `game.toml` that the referee states. A file states none."""
@@ -62,12 +69,12 @@ def referee_of(pack: Pack) -> Referee | None:
         return None
     if spec.startswith(OPENSPIEL_PREFIX):
         return Referee(spec)
-    return Referee(spec, pack.files[spec], pack.bundled)
+    return Referee(spec, pack.referee_source, pack.bundled, pack.options)
 
 
 def true_game(pack: Pack) -> Referee:
     """What referees a game of `pack`: its referee, else its model."""
-    return referee_of(pack) or Referee("model.py", pack.files["model.py"], pack.bundled)
+    return referee_of(pack) or Referee("model.py", pack.model, pack.bundled, pack.options)
 
 
 def open_referee(pack: Pack) -> Engine:

@@ -6,14 +6,14 @@ from cwm.errors import ModelError
 from cwm.game.contract import Tier, view_of
 from cwm.game.pack import Pack
 from cwm.game.playout import playout
-from cwm.planner.options import SearchOptions
 from cwm.runtime.engine import open_model
 from cwm.runtime.lockstep import KernelReport as KernelReport
 from cwm.runtime.lockstep import check_kernel as check_kernel
-from cwm.runtime.program import COMPILE_SECONDS, Program
 from cwm.runtime.searcher import Searcher
+from cwm.runtime.untyped import COMPILE_SECONDS, Program
+from cwm.worker.calls.search import SearchOptions
 
-_VALUE_TOOLS = "cwm.runtime.value_tools"  # named, not imported: it would load Numba here
+_VALUE_TOOLS = "cwm.worker.probes.value"  # named, not imported: it would load Numba here
 
 
 def trust_kernel(pack: Pack) -> Pack:

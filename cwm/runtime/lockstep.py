@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from cwm.errors import ModelError
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
-from cwm.runtime.program import COMPILE_SECONDS, Program
+from cwm.runtime.untyped import COMPILE_SECONDS, Program
 
 BATCH = 20
 ENOUGH_FAILURES = 20  # to choose a short one from
-_TOOLS = "cwm.runtime.lockstep_tools"  # named, not imported: it would load Numba here
+_TOOLS = "cwm.worker.probes.kernel"  # named, not imported: it would load Numba here
 
 
 @dataclass(frozen=True)

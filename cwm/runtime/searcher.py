@@ -15,10 +15,10 @@ from cwm.errors import ModelError
 from cwm.game import cache
 from cwm.game.contract import Tier, View, shared_prefix
 from cwm.game.pack import Pack
-from cwm.planner.options import SearchOptions, SearchResult
-from cwm.runtime import search_tools
 from cwm.runtime.lockstep import check_kernel
-from cwm.runtime.program import COMPILE_SECONDS, Program
+from cwm.runtime.untyped import COMPILE_SECONDS, Program
+from cwm.worker import seat as search_tools
+from cwm.worker.calls.search import SearchOptions, SearchResult
 from cwm_sandbox import WorkerError, WorkerTimeoutError
 
 log = logging.getLogger("cwm")
@@ -219,7 +219,7 @@ class Searcher:
                 raise ModelError(f"kernel.py does not match the model: {difference}")
             cache.remember("lockstep", pack.kernel_digest, b"")
         files = self._files if compiled else self._files | _unchecked_kernel(pack)
-        tools = [search_tools.__name__, *["cwm.planner.compiled_tier"] * compiled]
+        tools = [search_tools.__name__, *["cwm.worker.search.compiled_tier"] * compiled]
         program = Program(files, tools=tools, trusted=pack.bundled)
         shape = {"players": pack.players, "hidden": pack.information == "imperfect"}
         key = compiled and cache.digest(_planner_version(), shape, self._files)
@@ -253,7 +253,8 @@ def _unchecked_kernel(pack: Pack) -> dict[str, str]:
 def _planner_version() -> str:
     sources = sorted(
         file.read_text("utf-8")
-        for file in resources.files("cwm.planner").iterdir()
+        for package in ("cwm.worker.compiler", "cwm.worker.search")
+        for file in resources.files(package).iterdir()
         if file.name.endswith(".py")
     )
     return cache.digest(sources, sys.version, [metadata.version(p) for p in ("numba", "numpy")])

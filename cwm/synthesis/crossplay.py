@@ -13,11 +13,11 @@ from cwm.errors import ModelError
 from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, playout
-from cwm.planner.options import SearchOptions
 from cwm.runtime.engine import open_model
 from cwm.synthesis.model import Blueprint
 from cwm.synthesis.refine import Candidate
 from cwm.synthesis.run import Run
+from cwm.worker.calls.search import SearchOptions
 
 TOLERANCE = 0.1  # of the range of returns, by which a model may trail the best
 GAMES_WANTED = 72

@@ -14,8 +14,8 @@ from cwm.errors import ModelError
 from cwm.game.contract import Engine
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, playout
-from cwm.planner.options import SearchOptions
 from cwm.runtime.engine import open_model
+from cwm.worker.calls.search import SearchOptions
 
 MIN_DEALS, WANTED_DEALS, MAX_DEALS = 4, 100, 400
 MIN_MOVE_SECONDS, MAX_MOVE_SECONDS = 0.002, 0.05

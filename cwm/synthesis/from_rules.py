@@ -10,6 +10,7 @@ from functools import partial
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
+from cwm.game.code import Code, Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.runtime.engine import SandboxedEngine, open_model
@@ -59,7 +60,7 @@ class FromRules(Modeller):
         return model
 
     def examine(self, pack: Pack, attempt: int) -> Exam:
-        code = pack.files["model.py"]
+        code = pack.model
         try:
             self._play(pack, ("exam", attempt), planner=True)
             failures = self._grade(code).failures
@@ -160,7 +161,7 @@ class FromRules(Modeller):
 
     def _arbitrate(self, code: str) -> bool:
         """Hold one round of verdicts, and say whether it gave new tests."""
-        with SandboxedEngine(code) as model:
+        with SandboxedEngine(Code({Part.MODEL: code})) as model:
             self._open = []
             for scenario in self._scenarios:
                 try:
@@ -190,7 +191,7 @@ class FromRules(Modeller):
         if self._second is None:
             return []
         try:
-            with SandboxedEngine(self._second.code) as second:
+            with SandboxedEngine(Code({Part.MODEL: self._second.code})) as second:
                 return differences(model, second, self.lines, seed=self.run.seed("lockstep"))
         except ModelError as error:
             self.run.notes["second model"] = f"the comparison failed ({headline(str(error))})"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
-from cwm.runtime.loader import ALLOWED_IMPORTS
 from cwm.synthesis.refine import Grade, Task, refine, shortfall
 from cwm.synthesis.run import Run
 from cwm.validation.inference import check_inference
+from cwm.worker.loader import ALLOWED_IMPORTS
 
 CALLS = 4
 
@@ -21,7 +21,7 @@ def add_inference(run: Run, pack: Pack, lines: Sequence[Sequence[str]]) -> tuple
         report = check_inference(candidate, seed=run.seed("inference"), lines=lines)
         return Grade(report.inference or 0.0, [failure.message for failure in report.failures])
 
-    model = pack.files["model.py"]
+    model = pack.model
     task = Task(
         kind="inference",
         file="inference.py",

@@ -70,14 +70,14 @@ def _task(run: Run, pack: Pack, lines: Lines, *, speed: int | None = None) -> Ta
 
     prompt = render(
         "kernel",
-        model=pack.files["model.py"],
+        model=pack.model,
         kernel=None if speed is None else pack.files["kernel.py"],
         speed=speed,
         information=pack.information,
         players=pack.players,
         tier="compiled",
     )
-    identity = digest("kernel", pack.files["model.py"])
+    identity = digest("kernel", pack.model)
     return Task(
         kind="kernel", file="kernel.py", prompt=prompt, identity=identity, grade=grade, calls=CALLS
     )

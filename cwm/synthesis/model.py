@@ -9,18 +9,20 @@ from typing import Any
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
+from cwm.game.code import Code, Part
 from cwm.game.contract import Engine, Information
-from cwm.game.pack import Pack, Settings
+from cwm.game.pack import Pack
 from cwm.game.records import Record
+from cwm.game.settings import Settings
 from cwm.llm.templates import render
 from cwm.runtime.engine import SandboxedEngine, open_model
-from cwm.runtime.loader import ALLOWED_IMPORTS
-from cwm.runtime.program import Program
+from cwm.runtime.untyped import Program
 from cwm.synthesis import probes
 from cwm.synthesis.refine import Candidate
 from cwm.synthesis.run import Run
 from cwm.validation.games import sample_games
 from cwm.validation.properties import check_properties
+from cwm.worker.loader import ALLOWED_IMPORTS
 
 OWN_GAMES = 12
 
@@ -42,7 +44,9 @@ class Blueprint:
         settings.setdefault("players", _players(code))
         if "information" not in settings:
             settings["information"] = _declared_information(code)
-        return Pack(Settings(format=1, **settings), self.files | {"model.py": code})
+        return Pack(Settings(format=1, **settings), self.rules, {Part.MODEL: code}).with_files(
+            self.files
+        )
 
     def prompt(
         self, *, examples: str = "", observations_given: bool = False, closed_deck: bool = False
@@ -128,7 +132,7 @@ def check_render(pack: Pack, lines: Sequence[list[str]]) -> None:
 
 @lru_cache(maxsize=32)  # each asking costs a worker, and a model is packed at every stage
 def _players(code: str) -> int:
-    with SandboxedEngine(code) as engine:
+    with SandboxedEngine(Code({Part.MODEL: code})) as engine:
         return len(engine.position([]).observations)
 
 

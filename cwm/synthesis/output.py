@@ -10,16 +10,19 @@ from filelock import FileLock, Timeout
 
 from cwm.errors import InputError
 from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.game.files import read_text, write_atomic
-from cwm.game.pack import OPTIONAL_FILES, Pack, save_pack
+from cwm.game.pack import Pack
 from cwm.game.records import Record, write_records
+from cwm.game.store import save_pack
 from cwm.referees.source import REFEREE_FILE
 from cwm.synthesis.summary import SUMMARY_FILE, Summary, read_summary
 
 TRANSCRIPT = "transcript"
 RECORDS_FILE = "records.jsonl"
 MARKER = ".cwm-synthesis"
-PACK_FILES = ("game.toml", "rules.md", "model.py", *OPTIONAL_FILES, RECORDS_FILE, SUMMARY_FILE)
+CODE_FILES = [part.file for part in Part]
+PACK_FILES = ("game.toml", "rules.md", *CODE_FILES, RECORDS_FILE, SUMMARY_FILE)
 
 
 class Output:
@@ -93,7 +96,7 @@ def claim(
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. --out takes a folder.")
     given = {path.resolve() for path in inputs}
-    for name in ("model.py", *OPTIONAL_FILES):
+    for name in CODE_FILES:
         if (folder / name).resolve() in given:
             raise InputError(f"{folder / name} would be overwritten. Rename it, or change --out.")
     marker = folder / TRANSCRIPT / MARKER

@@ -7,8 +7,8 @@ from typing import Any
 from cwm.errors import InputError
 from cwm.game.files import parse, user_path
 from cwm.game.folders import bundled_games, user_games
-from cwm.game.pack import Settings
 from cwm.game.records import Record, read_records
+from cwm.game.settings import Settings
 from cwm.llm.client import LLM
 from cwm.llm.providers import open_llm
 from cwm.llm.transcript import Transcript

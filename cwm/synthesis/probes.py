@@ -7,7 +7,7 @@ from typing import Any
 from cwm.errors import ModelError
 from cwm.game.contract import State
 from cwm.game.position import describe
-from cwm.runtime.loader import explain, module
+from cwm.worker.loader import explain, module
 
 MAX_BOARD_WIDTH = 120
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from cwm.errors import ModelError
 from cwm.game.contract import Engine
 from cwm.game.pack import Pack
-from cwm.runtime.program import Program
+from cwm.runtime.untyped import Program
 from cwm.synthesis import probes
 from cwm.synthesis.summary import Question
 from cwm.validation.replies import checked
@@ -35,7 +35,7 @@ def marked(code: str) -> Iterator[tuple[Question, int]]:
 
 def located(pack: Pack, lines: Sequence[list[str]]) -> list[Question]:
     """The model's own questions, each with the shortest start of a test game that raises it."""
-    marks = list(marked(pack.files["model.py"]))[:MAX_QUESTIONS]
+    marks = list(marked(pack.model))[:MAX_QUESTIONS]
     numbers = [number for _, number in marks]
     with Program(pack.files, tools=[probes]) as program:
         for line in lines if marks else ():

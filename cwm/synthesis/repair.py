@@ -11,8 +11,9 @@ from cwm.errors import InputError
 from cwm.game.cache import digest
 from cwm.game.engine import IllegalActionError
 from cwm.game.files import user_path
-from cwm.game.pack import OPENSPIEL_PREFIX, Pack, load_pack
+from cwm.game.pack import OPENSPIEL_PREFIX, Pack
 from cwm.game.records import Record, read_records
+from cwm.game.store import load_pack
 from cwm.llm.client import LLM
 from cwm.llm.providers import open_llm
 from cwm.referees.source import REFEREE_FILE, Referee, find_referee, referee_of

@@ -72,7 +72,7 @@ class Stages:
         a long game's last rules. What it finds goes back to the model, and then to the kernel.
         """
         run, summary = self._run, self._summary
-        model = self._modeller.write(pack.files["model.py"] if pack else None, complaints)
+        model = self._modeller.write(pack.model if pack else None, complaints)
         attempt = 0
         while True:
             pack = self._packed(model, pack)
@@ -85,7 +85,7 @@ class Stages:
             if summary.failures or not exam.failures:
                 break
             run.say(f"model.py: {headline(exam.failures[0])}")
-            code = pack.files["model.py"]
+            code = pack.model
             model = self._modeller.write(code)
             if model is None or not model.passes or model.code == code:
                 summary.failures = exam.failures

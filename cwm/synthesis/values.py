@@ -70,7 +70,7 @@ def _task(run: Run, pack: Pack, number: int) -> Task:
     prompt = render(
         "value",
         rules=pack.rules,
-        model=pack.files["model.py"],
+        model=pack.model,
         kernel=pack.files["kernel.py"] if pack.tier == "compiled" else None,
         hint=APPROACHES[(number - 1) % len(APPROACHES)],
         information=pack.information,

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterable, Sequence
 
 from cwm.game.pack import Pack
-from cwm.runtime.program import Program
-from cwm.validation.probes import trace
+from cwm.runtime.untyped import Program
 from cwm.validation.replies import checked
+from cwm.worker.probes import trace
 
 _ACTIONS_A_CALL = 300  # tracing is slow, and each call must end within its timeout
 # These compile to nothing, or guard against what legal play never does.
@@ -15,7 +15,7 @@ _IGNORED = (ast.Global, ast.Nonlocal, ast.Pass, ast.Raise)
 
 def unrun_lines(pack: Pack, lines: Iterable[Sequence[str]]) -> list[tuple[int, str]]:
     """The number and text of each statement of model.py that these move lists do not reach."""
-    source = pack.files["model.py"]
+    source = pack.model
     batches: list[list[list[str]]] = [[]]
     for line in dict.fromkeys(map(tuple, lines)):
         if sum(map(len, batches[-1])) >= _ACTIONS_A_CALL:

@@ -13,9 +13,9 @@ from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.playout import Policy, derive_seed, random_action
 from cwm.game.records import Record
-from cwm.planner.options import SearchOptions
 from cwm.runtime.searcher import Searcher
 from cwm.validation.report import crash
+from cwm.worker.calls.search import SearchOptions
 
 # Every budget is counted and none is timed, so that a seed gives the same games on any machine.
 _RANDOM_SHARE = 0.1  # of the planner's moves, so that its games differ

@@ -10,12 +10,12 @@ from cwm.game.contract import shared_prefix
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
-from cwm.runtime.program import Program
-from cwm.validation.probes import audit
+from cwm.runtime.untyped import Program
 from cwm.validation.replies import checked
 from cwm.validation.report import Failure, error_kind, hung, shortest
 from cwm.validation.shape import check_shape
 from cwm.validation.wording import after, clip, differing_fields, show
+from cwm.worker.probes import audit
 
 GAME_SECONDS = 15.0  # less than a call's timeout, so that a loop is caught with its traceback
 _GAMES = 200
@@ -59,7 +59,7 @@ def check_properties(
 
 
 def _auditor(pack: Pack) -> Program:
-    return Program({"model.py": pack.files["model.py"]}, tools=[audit], trusted=pack.bundled)
+    return Program({"model.py": pack.model}, tools=[audit], trusted=pack.bundled)
 
 
 def _play(program: Program, lines: Iterable[Sequence[str]], seed: int) -> Iterator[_Game]:

@@ -13,9 +13,9 @@ from cwm.game.contract import Position, View
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.game.position import checked_position
-from cwm.runtime.program import Program
-from cwm.validation.probes import worlds
+from cwm.runtime.untyped import Program
 from cwm.validation.replies import checked
+from cwm.worker.probes import worlds
 
 HISTORY, STATE, GENERIC = "resample_history", "resample_state", "generic"
 _LIST = TypeAdapter(list[Any])

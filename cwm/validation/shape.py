@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from cwm.game.contract import Information
 from cwm.game.pack import OPENSPIEL_PREFIX, Pack
 from cwm.game.playout import derive_seed
-from cwm.runtime.program import Program
-from cwm.validation.probes import twins
+from cwm.runtime.untyped import Program
 from cwm.validation.replies import checked
 from cwm.validation.report import Failure
 from cwm.validation.wording import show
+from cwm.worker.probes import twins
 
 _GAMES = 100
 _ACTIONS = 1_500
@@ -57,7 +57,7 @@ def _shortest(found: list[Twins | None]) -> Twins | None:
 
 def check_shape(pack: Pack, *, seed: int) -> list[Failure]:
     """Hold the kind of information in game.toml to the model, and legal actions to the view."""
-    shape = measure_shape(pack.files["model.py"], seed=seed, trusted=pack.bundled)
+    shape = measure_shape(pack.model, seed=seed, trusted=pack.bundled)
     if pack.information == "imperfect" and (leak := shape.leak):
         message = (
             f"Player {leak.player} has the same view after {leak}, but other legal actions:"

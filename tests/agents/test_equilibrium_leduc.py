@@ -8,7 +8,7 @@ from cwm.agents.protocol import Turn
 from cwm.agents.specs import make_agent
 from cwm.game.contract import view_of
 from cwm.game.engine import LocalEngine
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 from cwm.referees.openspiel import load_model
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from cwm.arena.bench import bench
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 from support import PACKS
 from support.cli import run_cwm
 

@@ -2,8 +2,8 @@ import psutil
 import pytest
 
 from cwm import play_match
-from cwm.game.pack import save_pack
 from cwm.game.records import read_records
+from cwm.game.store import save_pack
 from support import PACKS, small_pack, with_edit
 from support.bots import First
 from support.cli import run_cwm

@@ -9,7 +9,7 @@ import filelock
 import pytest
 
 from cwm import InputError, run_tournament
-from cwm.game.pack import save_pack
+from cwm.game.store import save_pack
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
 from support.tournaments import games_in

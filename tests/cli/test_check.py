@@ -1,7 +1,7 @@
 import pytest
 
-from cwm.game.pack import save_pack
 from cwm.game.records import write_records
+from cwm.game.store import save_pack
 from cwm.runtime.engine import open_model
 from cwm.validation.games import sample_games
 from support import PACKS, small_pack, with_edit

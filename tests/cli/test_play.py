@@ -10,8 +10,8 @@ import pytest
 
 from cwm.agents.protocol import Decision
 from cwm.cli import play, play_bots, play_session
-from cwm.game.pack import save_pack
 from cwm.game.records import read_records
+from cwm.game.store import save_pack
 from cwm.llm.exchange import Exchange
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm

@@ -8,7 +8,7 @@ import pytest
 
 from cwm.cli import repair
 from cwm.game import pack as packs
-from cwm.game.pack import load_pack, save_pack
+from cwm.game.store import load_pack, save_pack
 from support import small_pack
 from support.cli import run_cwm
 from support.synthesis import Replier, edited, shorten_checks, source

@@ -2,7 +2,7 @@ import pytest
 
 from cwm.errors import InputError
 from cwm.game.folders import user_games
-from cwm.game.pack import load_pack, save_pack
+from cwm.game.store import load_pack, save_pack
 from support import small_pack
 
 NIM = small_pack("nim")

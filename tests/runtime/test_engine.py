@@ -1,6 +1,7 @@
 import pytest
 
 from cwm.errors import InputError, ModelError
+from cwm.game.code import Code, Part
 from cwm.game.engine import IllegalActionError
 from cwm.runtime.engine import SandboxedEngine, open_model
 from support import small_pack, with_edit
@@ -26,7 +27,7 @@ def test_lines_can_be_followed_in_any_order():
 )
 def test_other_imports_are_refused_with_the_allowed_ones(line):
     with (
-        SandboxedEngine(f"{line}\n{NIM.files['model.py']}") as engine,
+        SandboxedEngine(Code({Part.MODEL: f"{line}\n{NIM.model}"})) as engine,
         pytest.raises(ModelError, match=r"line 1: importing .* is not allowed.*itertools"),
     ):
         engine.position([])
@@ -55,7 +56,7 @@ def test_without_confinement_only_trusted_code_runs(monkeypatch):
     monkeypatch.setenv("CWM_TEST_SANDBOX_WITHOUT", "landlock,seccomp")
     with open_model(NIM) as engine, pytest.raises(InputError, match="--allow-unconfined"):
         engine.position([])
-    with SandboxedEngine(NIM.files["model.py"], trusted=True) as engine:
+    with SandboxedEngine(Code({Part.MODEL: NIM.model}, trusted=True)) as engine:
         assert stones(engine) == 13
     monkeypatch.setenv("CWM_ALLOW_UNCONFINED", "1")
     with open_model(NIM) as engine:

@@ -3,10 +3,10 @@ import signal
 
 import pytest
 
-from cwm.planner.options import SearchOptions
 from cwm.runtime import program
 from cwm.runtime.kernels import trust_kernel
 from cwm.runtime.searcher import Searcher
+from cwm.worker.calls.search import SearchOptions
 from support import small_pack, with_edit
 
 NIM, KUHN = small_pack("nim"), small_pack("kuhn")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 
 PACKS = Path(__file__).parent / "packs"
 

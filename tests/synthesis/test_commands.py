@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 from support import PACKS
 from support.cli import run_cwm
 from support.synthesis import Replier, edited, fenced, source

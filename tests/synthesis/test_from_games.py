@@ -4,8 +4,8 @@ import re
 import pytest
 
 from cwm.errors import InputError
-from cwm.game.pack import load_pack
 from cwm.game.records import Record, read_records
+from cwm.game.store import load_pack
 from cwm.runtime.engine import open_model
 from cwm.synthesis.examples import choose_samples, describe_samples
 from cwm.synthesis.model import own_faults

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from cwm.errors import InputError
-from cwm.game.pack import load_pack, save_pack
 from cwm.game.records import Record, read_records, write_records
+from cwm.game.store import load_pack, save_pack
 from cwm.runtime.engine import open_model
 from cwm.synthesis.repair import repair
 from cwm.synthesis.scenarios import Claim, scenario_in

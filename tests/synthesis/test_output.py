@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cwm.errors import InputError
-from cwm.game.pack import load_pack
+from cwm.game.store import load_pack
 from cwm.synthesis.output import claim
 from cwm.synthesis.summary import Summary
 from support import PACKS, small_pack, with_edit

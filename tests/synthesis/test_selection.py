@@ -3,12 +3,12 @@
 import pytest
 
 from cwm.llm.transcript import Transcript
-from cwm.planner.options import SearchOptions
 from cwm.runtime.kernels import check_value
 from cwm.synthesis import crossplay, values
 from cwm.synthesis.duel import duel
 from cwm.synthesis.options import Options
 from cwm.synthesis.run import Run
+from cwm.worker.calls.search import SearchOptions
 from support import small_pack, with_edit
 from support.synthesis import Replier, edited, make, source
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cwm.errors import ModelError
-from cwm.runtime.program import Program
+from cwm.runtime.untyped import Program
 from cwm.validation.coverage import unrun_lines
 from cwm.validation.inference import check_inference
 from cwm.validation.properties import check_properties

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cwm.game.pack import save_pack
+from cwm.game.store import save_pack
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
 

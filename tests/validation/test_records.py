@@ -2,7 +2,7 @@ import pytest
 
 from cwm.game.records import Forfeit, Record, Step
 from cwm.runtime.engine import open_model
-from cwm.runtime.program import Program
+from cwm.runtime.untyped import Program
 from cwm.validation.games import sample_games
 from cwm.validation.records import check_records
 from support import small_pack, with_edit

@@ -1,0 +1,31 @@
+"""A pack's code, as it is handed to a worker."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+OptionValue = int | bool | str
+Options = dict[str, OptionValue]
+
+
+class Part(StrEnum):
+    """A file of code in a pack. Only the model is required."""
+
+    MODEL = "model"
+    KERNEL = "kernel"
+    VALUE = "value"
+    INFERENCE = "inference"
+    FEATURES = "features"
+
+    @property
+    def file(self) -> str:
+        return f"{self}.py"
+
+
+@dataclass(frozen=True)
+class Code:
+    """Sources, with the constants that they import from `options`."""
+
+    sources: dict[Part, str] = field(repr=False)
+    options: Options = field(default_factory=dict)
+    trusted: bool = field(default=False, compare=False)  # bundled, so it may run unconfined
+    model_name: str = Part.MODEL.file  # what errors call the model: a referee has its own name

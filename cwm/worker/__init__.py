@@ -1,0 +1,1 @@
+"""All that runs confined, beside a pack's code. Outsiders import only `cwm.worker.calls`."""

@@ -1,0 +1,1 @@
+"""Hidden worlds that fit what a seat has seen."""

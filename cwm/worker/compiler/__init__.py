@@ -1,0 +1,1 @@
+"""Numba and a kernel: what compiled code is made from."""

@@ -1,0 +1,1 @@
+"""Code that watches a pack's own, and reports what it did."""

@@ -1,0 +1,123 @@
+"""Draw hidden worlds from inference.py or from the generic sampler."""
+
+import json
+import random
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from cwm.errors import ModelError
+from cwm.game.contract import State, View
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.playout import random_action
+from cwm.game.position import describe
+from cwm.worker.beliefs.filter import Beliefs
+from cwm.worker.loader import module
+
+_SECONDS = 5.0  # after these, a batch ends with what it has
+_ACTIONS_AHEAD = 40
+
+
+def functions() -> list[str]:
+    """Which of the two samplers inference.py has."""
+    names = ("resample_history", "resample_state")
+    return [name for name in names if hasattr(module("inference"), name)]
+
+
+def histories(
+    method: str, view: View, player: int, seed: int, count: int, to_move: bool
+) -> list[list[str]]:
+    """The distinct histories among `count` draws."""
+    drawn = islice(_draws(method, view, player, seed, to_move), count)
+    return [list(history) for history in dict.fromkeys(map(tuple, drawn))]
+
+
+def state_position(view: View, player: int, seed: int) -> list[Any]:
+    """The position of one state from `resample_state`, from which play has gone on a while."""
+    model: Any = module("model")
+    state = next(_draws("resample_state", view, player, seed, True))
+    position = first = describe(model, state)
+    rng = random.Random(seed)
+    for _ in range(_ACTIONS_AHEAD):
+        if position.terminal:
+            break
+        state = model.apply_action(state, random_action(position, rng))
+        position = describe(model, state)
+    odds = first.chance_probabilities
+    return [first.player, first.legal_actions, odds, first.observations, first.rewards]
+
+
+def sampled_worlds(
+    method: str, view: View, player: int, seed: int, count: int
+) -> list[tuple[str, str, float]]:
+    """The observations, the state and the number of draws of each distinct world."""
+    counts: dict[tuple[str, str], float] = {}
+    replayed: dict[tuple[str, ...], tuple[str, str]] = {}
+    for drawn in islice(_draws(method, view, player, seed, True), count):
+        if method == "resample_state":
+            key = _key(drawn)
+        else:
+            key = replayed[tuple(drawn)] = replayed.get(tuple(drawn)) or _key(_replay(drawn))
+        counts[key] = counts.get(key, 0) + 1
+    return [(*key, number) for key, number in counts.items()]
+
+
+def exact_worlds(view: View, player: int) -> list[tuple[str, str, float]] | None:
+    """The posterior against uniformly random opponents, if it is small enough to list."""
+    beliefs = Beliefs(module("model"), player)
+    beliefs.update(_copy(view), random.Random(0))
+    if not beliefs.exact:
+        return None
+    return [(*_key(world.state), world.weight) for world in beliefs.worlds]
+
+
+def _draws(method: str, view: View, player: int, seed: int, to_move: bool) -> Iterator[Any]:
+    rng = random.Random(seed)
+    deadline = time.monotonic() + _SECONDS
+    if method == "generic":
+        beliefs = _beliefs(player)
+        beliefs.update(_copy(view), rng, to_move=to_move)
+        weights = [world.weight for world in beliefs.worlds]
+        while weights:
+            yield rng.choices(beliefs.worlds, weights)[0].history
+        return
+    given, original = _copy(view), _copy(view)
+    while True:
+        drawn = getattr(module("inference"), method)(given, player, rng)
+        if given != original:
+            raise ModelError(f"{method} changed the view that it was given. Copy what changes.")
+        if method == "resample_history" and not _is_history(drawn):
+            raise ModelError(f"{method} must return a list of strings, not {repr(drawn)[:300]}")
+        yield drawn
+        if time.monotonic() > deadline:
+            return
+
+
+@lru_cache(maxsize=1)
+def _beliefs(player: int) -> Beliefs:
+    """Kept from one decision of a game to the next, as in play."""
+    return Beliefs(module("model"), player)
+
+
+def _is_history(value: Any) -> bool:
+    sized = isinstance(value, list | tuple) and len(value) <= MAX_GAME_LENGTH
+    return sized and all(isinstance(action, str) for action in value)
+
+
+def _copy(view: View) -> View:
+    return [(observation, action) for observation, action in json.loads(json.dumps(view))]
+
+
+def _replay(history: list[str]) -> State:
+    model = module("model")
+    state = model.get_initial_state()
+    for action in history:
+        state = model.apply_action(state, action)
+    return state
+
+
+def _key(state: State) -> tuple[str, str]:
+    observations = module("model").get_observations(state)
+    return json.dumps(observations, sort_keys=True), json.dumps(state, sort_keys=True)

@@ -1,0 +1,1 @@
+"""The tree search: one loop, built for either tier."""

@@ -1,0 +1,185 @@
+"""UCT and information-set MCTS as one loop, built around the functions of either tier."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cwm.game.contract import CHANCE, TERMINAL
+from cwm.worker.compiler.bits import mix
+from cwm.worker.search.tree import (
+    MAX_DEPTH,
+    NONE,
+    ROOT_EDGE,
+    SOLVED,
+    Tree,
+    back_up,
+    expand,
+    find_slot,
+    note_return,
+    prove,
+    root_is_solved,
+    select,
+    spread,
+    try_new_edge,
+)
+
+# simulate(tree, worlds, rng, count, rollouts, exploration, solver, best_return)
+Simulate = Callable[[Tree, Any, Any, int, int, float, bool, float], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    """A game as the search uses it. A state `s` is changed in place."""
+
+    players: int
+    hidden: bool
+    new_state: Callable[[], Any]
+    new_actions: Callable[[], Any]
+    new_rewards: Callable[[], Any]
+    new_keys: Callable[[], Any]
+    copy: Callable[[Any, Any], None]  # (source, target)
+    player: Callable[[Any], int]
+    legal: Callable[[Any, Any], int]  # (s, out) -> count
+    apply: Callable[[Any, int, Any], None]  # (s, action, rewards to add to)
+    roll_out: Callable[[Any, Any, Any], None]  # (s, rewards to add to, rng): a random game from s
+    random_outcome: Callable[[Any, Any], int]  # (s, rng)
+    key: Callable[[Any, int], int]  # of what a player sees; of the state if nothing is hidden
+    value: Callable[[Any, Any], None] | None  # (s, out): rewards to come, in place of rollouts
+    random_bits: Callable[[Any], int]
+
+
+def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
+    """The simulation loop for `game`. `inline` makes an inner function callable on its tier."""
+    # Numba freezes a closure's variables, but cannot look inside an object.
+    players, hidden, random_bits = game.players, game.hidden, game.random_bits
+    new_state, new_actions, new_keys = game.new_state, game.new_actions, game.new_keys
+    new_rewards, copy, key_of = game.new_rewards, game.copy, game.key
+    player, legal, apply, random_outcome = game.player, game.legal, game.apply, game.random_outcome
+    # With rollouts through sampled worlds, a wider search wins more (see docs/results.md).
+    widening = 2.0 if hidden and game.value is None else 1.0
+    evaluate = inline(_by_rollouts(game) if game.value is None else _by_value(game, game.value))
+
+    @inline
+    def find_node(tree: Tree, s: Any, mover: int, known: Any) -> int:
+        actions = new_actions()
+        count = 0
+        if hidden:
+            # With the moves in the key, no node is shared by worlds that allow different ones.
+            count = legal(s, actions)
+            moves = 0
+            for i in range(count):
+                moves ^= mix(mover, actions[i])
+            key = mix(known[mover], moves)
+        else:
+            key = key_of(s, mover)
+        slot = find_slot(tree, key)
+        node: int = tree.table[slot] - 1
+        if node == NONE:
+            if not hidden:
+                count = legal(s, actions)
+            node = expand(tree, slot, key, actions, count)
+        return node
+
+    def simulate(
+        tree: Tree,
+        worlds: Any,
+        rng: Any,
+        count: int,
+        rollouts: int,
+        exploration: float,
+        solver: bool,
+        best_return: float,
+    ) -> None:
+        s = new_state()
+        earned = new_rewards()
+        known = new_keys()  # per player, a hash of all that it has seen and done since the root
+        world = tree.status[0].simulations % len(worlds)
+        for _ in range(count):
+            copy(worlds[world], s)
+            world = world + 1 if world + 1 < len(worlds) else 0
+            for seat in range(players):
+                earned[seat] = 0.0
+                known[seat] = seat
+            weight = widening * exploration * spread(tree)
+            depth = 0
+            last_chance = 0  # no chance event follows the path's moves from this level on
+            link = ROOT_EDGE  # the edge that leads to this very state, if there is one
+            at_leaf = False
+            mover = player(s)
+            while mover != TERMINAL and not at_leaf and depth < MAX_DEPTH:
+                if hidden:
+                    for seat in range(players):
+                        known[seat] = mix(known[seat], key_of(s, seat))
+                if mover == CHANCE:
+                    action = random_outcome(s, rng)
+                    last_chance = depth
+                    link = NONE
+                else:
+                    index = NONE if hidden or link == NONE else tree.edges[link].child
+                    if index == NONE:
+                        index = find_node(tree, s, mover, known)
+                        if index == NONE:
+                            break
+                        if link != NONE and tree.edges[link].child == NONE:
+                            tree.edges[link].child = index
+                    node = tree.nodes[index]
+                    if node.lease == SOLVED and (depth > 0 or node.tried == node.count):
+                        link = node.choice
+                    elif node.tried < node.count:
+                        link = try_new_edge(tree, node, random_bits(rng))
+                        at_leaf = True
+                    else:
+                        link = select(tree, node, weight)
+                    step = tree.path[depth]
+                    step.node = index
+                    step.edge = link
+                    step.mover = mover
+                    step.earned = earned[mover]
+                    depth += 1
+                    action = tree.edges[link].action
+                    if hidden:
+                        known[mover] = mix(known[mover], action)
+                apply(s, action, earned)
+                mover = player(s)
+
+            if mover != TERMINAL:
+                evaluate(s, earned, rollouts, rng)
+            elif solver and not hidden:
+                prove(tree, last_chance, depth, earned, best_return)
+            back_up(tree, depth, earned)
+            note_return(tree, earned[tree.path[0].mover])
+            if solver and root_is_solved(tree):
+                return
+
+    return simulate
+
+
+def _by_rollouts(game: Game) -> Callable[[Any, Any, int, Any], None]:
+    players, new_rewards, roll_out = game.players, game.new_rewards, game.roll_out
+
+    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any) -> None:
+        total = new_rewards()
+        for seat in range(players):
+            total[seat] = 0.0
+        for _ in range(rollouts):
+            roll_out(leaf, total, rng)
+        for seat in range(players):
+            earned[seat] += total[seat] / rollouts
+
+    return evaluate
+
+
+def _by_value(
+    game: Game, value: Callable[[Any, Any], None]
+) -> Callable[[Any, Any, int, Any], None]:
+    players, new_rewards = game.players, game.new_rewards
+
+    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any) -> None:
+        expected = new_rewards()
+        for seat in range(players):
+            expected[seat] = 0.0
+        value(leaf, expected)
+        for seat in range(players):
+            earned[seat] += expected[seat]
+
+    return evaluate

@@ -1,0 +1,193 @@
+"""One decision: spend a budget on simulations, on one thread or several, and rank the moves."""
+
+import ctypes
+import math
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from cwm.game.contract import State, Tier
+from cwm.game.playout import derive_seed
+from cwm.worker.calls.search import SearchOptions
+from cwm.worker.search.loop import Simulate
+from cwm.worker.search.tree import NONE, ROOT_EDGE, SOLVED, Tree, root_is_solved
+
+LONGEST_BATCH = 0.05  # seconds between two looks at the clock
+EDGES_PER_NODE = 64  # room to reserve in a small tree
+
+
+class Backend(Protocol):
+    """A tier: how it holds states and trees, and its build of the simulation loop."""
+
+    name: Tier
+    parallel: bool
+    speed: int
+    max_nodes: int
+    max_edges: int
+    simulate: Simulate
+
+    def new_tree(self, nodes: int, edges: int, slots: int) -> Tree: ...
+    def new_rng(self, seed: int) -> Any: ...
+    def encode(self, state: State, /) -> Any: ...
+    def stack(self, worlds: Sequence[Any]) -> Any: ...
+    def action_name(self, world: Any, action: int, /) -> str: ...
+
+
+@dataclass
+class _Lane:
+    """One thread's share of a search. Lanes grow separate trees and pool their root moves."""
+
+    tree: Tree
+    rng: Any
+    quota: int
+
+    @property
+    def simulations(self) -> int:
+        return int(self.tree.status[0].simulations)
+
+
+@dataclass
+class _Move:
+    visits: int = 0
+    total: float = 0.0
+    exact: float | None = None
+
+    @property
+    def value(self) -> float:
+        return self.total / self.visits if self.exact is None else self.exact
+
+
+class Planner:
+    """Owns the trees, which it keeps from move to move. Their size depends on the options alone."""
+
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self._size: object = None
+        self._trees: list[Tree] = []
+
+    def reserve(self, options: SearchOptions) -> None:
+        threads = options.threads if self.backend.parallel else 1
+        size = (options.simulations, options.seconds, threads)
+        if size != self._size:
+            self._trees.clear()
+            self._trees += [self._new_tree(options, threads) for _ in range(threads)]
+            self._size = size
+
+    def start(
+        self,
+        worlds: Sequence[Any],
+        options: SearchOptions,
+        *,
+        seed: int,
+        same_game: bool,
+        best_return: float = math.inf,
+    ) -> "Search":
+        """A search over encoded `worlds`, which are equally likely and have one player to move."""
+        self.reserve(options)
+        share, extra = divmod(options.simulation_limit, len(self._trees))
+        lanes = []
+        for index, tree in enumerate(self._trees):
+            _reset(tree, keep=same_game and options.reuse)
+            rng = self.backend.new_rng(derive_seed(seed, index))
+            lanes.append(_Lane(tree, rng, share + (index < extra)))
+        lanes = [lane for lane in lanes if lane.quota]
+        return Search(self.backend, lanes, worlds, options, best_return)
+
+    def _new_tree(self, options: SearchOptions, threads: int) -> Tree:
+        backend = self.backend
+        expected = min(options.simulation_limit, (options.seconds or math.inf) * backend.speed)
+        nodes = int(min(4 * expected + 64, backend.max_nodes // threads))
+        edges = min(max(nodes * EDGES_PER_NODE, 200_000), backend.max_edges // threads)
+        tree = backend.new_tree(nodes, edges, 1 << (2 * nodes).bit_length())
+        tree.status[0].node_limit, tree.status[0].edge_limit = nodes, edges
+        _reset(tree, keep=False)
+        return tree
+
+
+def _reset(tree: Tree, *, keep: bool) -> None:
+    """Ready a tree for a new root. Its nodes are kept only while there is room for more."""
+    status = tree.status[0]
+    crowded = 2 * status.nodes > status.node_limit or 2 * status.edges > status.edge_limit
+    if (crowded or not keep) and status.edges != ROOT_EDGE + 1:
+        ctypes.memset((ctypes.c_char * 1).from_buffer(tree.table), 0, tree.table.nbytes)
+        status.nodes, status.edges = 0, ROOT_EDGE + 1
+    status.simulations, status.average, status.squares = 0, 0.0, 0.0
+    tree.edges[ROOT_EDGE].child = NONE
+
+
+class Search:
+    def __init__(
+        self,
+        backend: Backend,
+        lanes: list[_Lane],
+        worlds: Sequence[Any],
+        options: SearchOptions,
+        best_return: float,
+    ) -> None:
+        self._backend = backend
+        self._lanes = lanes
+        self._first_world = worlds[0]
+        self._worlds = backend.stack(worlds)
+        self._options = options
+        self._best_return = float(best_return)
+
+    @property
+    def simulations(self) -> int:
+        return sum(lane.simulations for lane in self._lanes)
+
+    def run(self, deadline: float) -> bool:
+        """Simulate until `deadline` on the performance counter; True if nothing is left to do."""
+        if len(self._lanes) == 1:
+            return self._run_lane(self._lanes[0], deadline)
+        with ThreadPoolExecutor(len(self._lanes)) as pool:
+            return all(list(pool.map(lambda lane: self._run_lane(lane, deadline), self._lanes)))
+
+    def _run_lane(self, lane: _Lane, deadline: float) -> bool:
+        options = self._options
+        settings = (options.rollouts, float(options.exploration), options.solver, self._best_return)
+        batch = 16 if self._backend.parallel else 1
+        while (left := lane.quota - lane.simulations) > 0:
+            began = time.perf_counter()
+            self._backend.simulate(lane.tree, self._worlds, lane.rng, min(batch, left), *settings)
+            if batch >= left or root_is_solved(lane.tree):
+                break
+            now = time.perf_counter()
+            if now >= deadline:
+                return False
+            fits = batch * min((deadline - now) / 2, LONGEST_BATCH) / max(now - began, 1e-7)
+            batch = max(1, min(int(fits), 16 * batch))
+        return True
+
+    def moves(self) -> list[tuple[str, int, float]]:
+        """Each root move that was tried, with its visits and value, best first."""
+        moves: dict[int, _Move] = {}
+        solution = None
+        for lane in self._lanes:
+            edges = lane.tree.edges
+            root = lane.tree.nodes[edges[ROOT_EDGE].child]
+            for index in range(root.first, root.first + root.tried):
+                edge = edges[index]
+                move = moves.setdefault(int(edge.action), _Move())
+                move.visits += int(edge.visits)
+                move.total += float(edge.value * edge.visits)
+                move.exact = float(edge.value) if edge.proof else move.exact
+            if root.lease == SOLVED:
+                solution = int(edges[root.choice].action)
+        name = self._backend.action_name
+        return [
+            (name(self._first_world, action), moves[action].visits, moves[action].value)
+            for action in _ranked(moves, solution)
+        ]
+
+
+def _ranked(moves: dict[int, _Move], solution: int | None) -> list[int]:
+    """By visits, except that a solved move goes before or after the open ones by its value."""
+    unsolved = [action for action, move in moves.items() if move.exact is None]
+    unsolved.sort(key=lambda action: (moves[action].visits, moves[action].value), reverse=True)
+    solved = [action for action, move in moves.items() if move.exact is not None]
+    solved.sort(key=lambda action: (moves[action].value, action == solution), reverse=True)
+    bar = moves[unsolved[0]].value if unsolved and solution is None else -math.inf
+    better = sum(moves[action].value > bar for action in solved)
+    return solved[:better] + unsolved + solved[better:]
