@@ -1,6 +1,5 @@
 """Worker side of `Searcher`: one seat's view, its beliefs and its planner."""
 
-import base64
 import gc
 import math
 import random
@@ -70,9 +69,8 @@ def prepare(
 
         value = value if hasattr(value, "kernel_value") else None
         kernel = Kernel(loader.module("kernel"), value, hidden=hidden)
-        old = base64.b64decode(saved) if saved else None
-        backend = CompiledTier(kernel, players=players, hidden=hidden, saved=old)
-        code = base64.b64encode(backend.machine_code).decode() if backend.machine_code else None
+        backend = CompiledTier(kernel, players=players, hidden=hidden, saved=saved)
+        code = backend.compiled.machine_code
     else:
         value = value if hasattr(value, "value_function") else None
         backend = PythonTier(loader.module("model"), value, players=players, hidden=hidden)

@@ -19,7 +19,10 @@ from cwm.worker.compiler.intrinsics import OPTIONS
 
 CONTRACT = 1
 MAX_SLOTS = 50_000
-ENTRY_POINTS = ("player", "legal", "chance", "apply", "observe", "random_action", "kernel_value")
+ENTRY_POINTS = (
+    *("player", "legal", "chance", "apply", "observe", "random_action"),
+    *("kernel_value", "features"),
+)
 
 
 class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
@@ -40,12 +43,16 @@ class Kernel:
         if missing := [name for name in needed if not callable(getattr(module, name, None))]:
             raise ModelError(f"kernel.py must define the functions {', '.join(missing)}")
         self._module = module
-        self.size = _constant(module, "STATE_SIZE", 1, MAX_SLOTS)
-        self.scratch = _constant(module, "SCRATCH_SIZE", 0, MAX_SLOTS)
-        self.max_actions = _constant(module, "MAX_ACTIONS", 1, MAX_LEGAL_ACTIONS)
-        twins: dict[int, Any] = {}
-        self.compiled: Any = _compiled_twin(module, twins)
-        self.value: Any = _compiled_twin(value, twins).kernel_value if value else None
+        self.size = constant(module, "STATE_SIZE", 1, MAX_SLOTS)
+        self.scratch = constant(module, "SCRATCH_SIZE", 0, MAX_SLOTS)
+        self.max_actions = constant(module, "MAX_ACTIONS", 1, MAX_LEGAL_ACTIONS)
+        self._twins: dict[int, Any] = {}
+        self.compiled: Any = _compiled_twin(module, self._twins)
+        self.value: Any = self.compile_beside(value).kernel_value if value else None
+
+    def compile_beside(self, module: ModuleType) -> Any:
+        """Another part with its functions compiled, and those that it imports from the kernel."""
+        return _compiled_twin(module, self._twins)
 
     def encode(self, state: State) -> list[int]:
         slots = [signed(slot) for slot in self._module.encode(state)]
@@ -69,10 +76,13 @@ def compiler_errors() -> Iterator[None]:
         raise ModelError(f"Numba cannot compile the code:\n{text[:3000]}") from error
 
 
-def _constant(module: ModuleType, name: str, lowest: int, highest: int) -> int:
+def constant(module: ModuleType, name: str, lowest: int, highest: int) -> int:
     value = getattr(module, name, 0)
     if not isinstance(value, int | np.integer) or not lowest <= value <= highest:
-        raise ModelError(f"kernel.py must set {name} to an int from {lowest} to {highest:,}")
+        file = f"{module.__name__}.py"
+        raise ModelError(
+            f"{file} must set {name} to an int from {lowest} to {highest:,}", file=file
+        )
     return int(value)
 
 

@@ -1,7 +1,6 @@
 """UCT and information-set MCTS as one loop, built around the functions of either tier."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from cwm.game.contract import CHANCE, TERMINAL
@@ -22,33 +21,13 @@ from cwm.worker.search.tree import (
     spread,
     try_new_edge,
 )
+from cwm.worker.steps import Steps
 
 # simulate(tree, worlds, rng, count, rollouts, exploration, solver, best_return)
 Simulate = Callable[[Tree, Any, Any, int, int, float, bool, float], None]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Game:
-    """A game as the search uses it. A state `s` is changed in place."""
-
-    players: int
-    hidden: bool
-    new_state: Callable[[], Any]
-    new_actions: Callable[[], Any]
-    new_rewards: Callable[[], Any]
-    new_keys: Callable[[], Any]
-    copy: Callable[[Any, Any], None]  # (source, target)
-    player: Callable[[Any], int]
-    legal: Callable[[Any, Any], int]  # (s, out) -> count
-    apply: Callable[[Any, int, Any], None]  # (s, action, rewards to add to)
-    roll_out: Callable[[Any, Any, Any], None]  # (s, rewards to add to, rng): a random game from s
-    random_outcome: Callable[[Any, Any], int]  # (s, rng)
-    key: Callable[[Any, int], int]  # of what a player sees; of the state if nothing is hidden
-    value: Callable[[Any, Any], None] | None  # (s, out): rewards to come, in place of rollouts
-    random_bits: Callable[[Any], int]
-
-
-def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
+def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
     """The simulation loop for `game`. `inline` makes an inner function callable on its tier."""
     # Numba freezes a closure's variables, but cannot look inside an object.
     players, hidden, random_bits = game.players, game.hidden, game.random_bits
@@ -154,7 +133,7 @@ def build_search(game: Game, inline: Callable[[Any], Any]) -> Simulate:
     return simulate
 
 
-def _by_rollouts(game: Game) -> Callable[[Any, Any, int, Any], None]:
+def _by_rollouts(game: Steps) -> Callable[[Any, Any, int, Any], None]:
     players, new_rewards, roll_out = game.players, game.new_rewards, game.roll_out
 
     def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any) -> None:
@@ -170,7 +149,7 @@ def _by_rollouts(game: Game) -> Callable[[Any, Any, int, Any], None]:
 
 
 def _by_value(
-    game: Game, value: Callable[[Any, Any], None]
+    game: Steps, value: Callable[[Any, Any], None]
 ) -> Callable[[Any, Any, int, Any], None]:
     players, new_rewards = game.players, game.new_rewards
 

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 from cwm.errors import ModelError
 from cwm.game.contract import CHANCE, Model, State, Tier, chance_probabilities
 from cwm.game.limits import MAX_GAME_LENGTH
-from cwm.worker.search.loop import Game, build_search
+from cwm.worker.search.loop import build_search
 from cwm.worker.search.tree import EDGE_FIELDS, NODE_FIELDS, STATUS_FIELDS, STEP_FIELDS, Tree
+from cwm.worker.steps import Steps
 
 
 def _records(fields: list[tuple[str, str]]) -> defaultdict[int, Any]:
@@ -36,7 +37,7 @@ class PythonTier:
         self._value = value
         self._names: list[str] = []
         self._numbers: dict[str, int] = {}
-        game = Game(
+        game = Steps(
             players=players,
             hidden=hidden,
             new_state=lambda: [None],

@@ -1,0 +1,107 @@
+"""A kernel's functions with the checks and the randomness that the harness owns."""
+
+from typing import Any
+
+from numba import types
+
+from cwm.game.contract import CHANCE, TERMINAL
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.worker.compiler.bits import below, mix
+from cwm.worker.compiler.intrinsics import inline, random_bits, stack_array
+from cwm.worker.compiler.kernel import Kernel
+from cwm.worker.steps import Steps
+
+
+def kernel_steps(kernel: Kernel, players: int, hidden: bool) -> Steps:
+    code, size, most = kernel.compiled, kernel.size, kernel.max_actions
+    kernel_player, kernel_legal, apply = code.player, code.legal, code.apply
+    new_state = stack_array(types.int64, size + kernel.scratch)
+    new_actions = stack_array(types.int64, most)
+    new_weights = stack_array(types.float64, most)
+
+    @inline
+    def copy(source: Any, target: Any) -> None:
+        for i in range(size):
+            target[i] = source[i]
+
+    @inline
+    def player(s: Any) -> int:
+        mover: int = kernel_player(s)
+        if mover >= players or (mover < CHANCE and mover != TERMINAL):
+            raise ValueError("the kernel's player() named no player")
+        return mover
+
+    @inline
+    def checked(count: int) -> int:
+        if not 1 <= count <= most:
+            raise ValueError("the kernel listed no action, or more than MAX_ACTIONS")
+        return count
+
+    @inline
+    def legal(s: Any, out: Any) -> int:
+        count: int = checked(kernel_legal(s, out))
+        return count
+
+    @inline
+    def listed_move(s: Any, rng: Any) -> Any:
+        actions = new_actions()
+        return actions[below(random_bits(rng), legal(s, actions))]
+
+    shortcut: Any = getattr(code, "random_action", None)
+
+    @inline
+    def shortcut_move(s: Any, rng: Any) -> Any:
+        return shortcut(s, random_bits(rng))
+
+    chance = getattr(code, "chance", None) or inline(lambda s, out, weights: 0)
+
+    @inline
+    def random_outcome(s: Any, rng: Any) -> Any:
+        outcomes, weights = new_actions(), new_weights()
+        count = checked(chance(s, outcomes, weights))
+        total = 0.0
+        for i in range(count):
+            total += weights[i]
+            weights[i] = total
+        point = total * (random_bits(rng) >> 9) * 2.0**-53
+        chosen = 0
+        for i in range(count - 1):
+            chosen += weights[i] <= point
+        return outcomes[chosen]
+
+    random_move = listed_move if shortcut is None else shortcut_move
+
+    @inline
+    def roll_out(leaf: Any, rewards: Any, rng: Any) -> None:
+        s = new_state()
+        copy(leaf, s)
+        for _ in range(MAX_GAME_LENGTH):
+            mover = player(s)
+            if mover == TERMINAL:
+                break
+            apply(s, random_outcome(s, rng) if mover == CHANCE else random_move(s, rng), rewards)
+
+    @inline
+    def state_key(s: Any, seat: int) -> int:
+        key = 0
+        for i in range(size):
+            key = mix(key, s[i])
+        return key
+
+    return Steps(
+        players=players,
+        hidden=hidden,
+        new_state=new_state,
+        new_actions=new_actions,
+        new_rewards=stack_array(types.float64, players),
+        new_keys=stack_array(types.int64, players),
+        copy=copy,
+        player=player,
+        legal=legal,
+        apply=apply,
+        roll_out=roll_out,
+        random_outcome=random_outcome,
+        key=code.observe if hidden else state_key,
+        value=kernel.value,
+        random_bits=random_bits,
+    )
