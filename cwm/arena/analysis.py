@@ -9,11 +9,11 @@ from typing import Literal
 from pydantic import BaseModel
 from scipy.special import stdtrit
 
-from cwm.agents.play import outcomes
 from cwm.arena.analysis_games import Played, Sample
 from cwm.game.contract import Tier
 from cwm.game.pack import Pack
 from cwm.game.records import Record
+from cwm.play.loop import outcomes
 
 Span = tuple[float, float]  # the lowest and the highest return that any game had
 

@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from cwm.agents.equilibrium import Solution, solve
-from cwm.agents.play import play_game
 from cwm.agents.protocol import Agent, Turn, VoidGameError
 from cwm.errors import CwmError, ModelError
 from cwm.game.contract import Tier
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
+from cwm.play.loop import play_game
 from cwm.referees.source import open_referee
 from cwm.runtime.searcher import Searcher
 from cwm.worker.calls.search import SearchOptions

@@ -7,13 +7,13 @@ from functools import partial
 
 from cwm.agents import python
 from cwm.agents.hosted import HostedAgent
-from cwm.agents.play import play_game
 from cwm.agents.protocol import Agent, VoidGameError
 from cwm.agents.specs import AgentSpec, build_agent, close_agent, prepare_agent
 from cwm.arena.schedule import Entrant, Pairing
 from cwm.errors import ModelError
 from cwm.game.contract import Engine
 from cwm.game.pack import Pack
+from cwm.play.loop import play_game
 from cwm.referees.source import open_referee
 
 MAX_AGENTS = 6  # kept running at one table, unless a game has more seats

@@ -8,8 +8,9 @@ from typing import Self
 
 from pydantic import ConfigDict, Field
 
-from cwm.agents.play import outcomes, standing
+from cwm.game.outcome import standing
 from cwm.game.records import Record, Step
+from cwm.play.loop import outcomes
 
 
 class Scored(Record):

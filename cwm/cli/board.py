@@ -11,7 +11,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from cwm.cli.console import plain
-from cwm.cli.play_input import in_order
+from cwm.cli.moves import in_order
 from cwm.game.contract import Observation
 
 # Notation that most games share. A piece counts only among cells, never inside a word.

@@ -7,8 +7,8 @@ from cwm.agents.protocol import Turn
 from cwm.agents.specs import HUMAN
 from cwm.cli.board import board_panel, move_list
 from cwm.cli.console import out, plain
-from cwm.cli.play_input import interpret
-from cwm.cli.play_prompt import Prompt
+from cwm.cli.moves import interpret
+from cwm.cli.prompt import Prompt
 from cwm.errors import InputError
 from cwm.game.pack import Pack
 from cwm.referees.source import open_referee

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from typing import Any
 
-from cwm.agents.play import play_game
 from cwm.agents.search import SearchAgent
 from cwm.errors import ModelError
 from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, playout
+from cwm.play.loop import play_game
 from cwm.runtime.engine import open_model
 from cwm.synthesis.model import Blueprint
 from cwm.synthesis.refine import Candidate

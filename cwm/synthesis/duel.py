@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from typing import Any
 
-from cwm.agents.play import play_game
 from cwm.agents.protocol import Agent
 from cwm.agents.search import SearchAgent
 from cwm.errors import ModelError
 from cwm.game.contract import Engine
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, playout
+from cwm.play.loop import play_game
 from cwm.runtime.engine import open_model
 from cwm.worker.calls.search import SearchOptions
 

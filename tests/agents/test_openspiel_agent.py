@@ -5,12 +5,12 @@ from collections import Counter
 import pyspiel
 import pytest
 
-from cwm.agents.play import play_game
 from cwm.agents.protocol import Turn
 from cwm.agents.specs import make_agent
 from cwm.errors import InputError
 from cwm.game.contract import view_of
 from cwm.game.playout import playout
+from cwm.play.loop import play_game
 from cwm.referees.gin_rummy import CARDS, history_for
 from cwm.referees.source import find_referee, open_referee
 from support import small_pack

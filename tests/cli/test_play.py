@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 from cwm.agents.protocol import Decision
-from cwm.cli import play, play_bots, play_session
+from cwm.cli import play
+from cwm.cli.play import terminal as play_session
 from cwm.game.records import read_records
 from cwm.game.store import save_pack
 from cwm.llm.exchange import Exchange
+from cwm.play import bots as play_bots
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
 

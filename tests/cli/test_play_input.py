@@ -5,14 +5,14 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from cwm.cli.board import board_panel, changes, move_list
-from cwm.cli.play_input import (
+from cwm.cli.moves import (
     COMMANDS,
     AmbiguousMoveError,
     Command,
     IllegalMoveError,
     interpret,
 )
-from cwm.cli.play_prompt import MoveCompleter
+from cwm.cli.prompt import MoveCompleter
 
 moves = st.lists(
     st.text("abAB 12-,(/", min_size=1, max_size=6) | st.text(), min_size=1, unique=True

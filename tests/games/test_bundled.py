@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from cwm.agents.play import play_game
 from cwm.agents.specs import make_agent
 from cwm.game.folders import bundled_games
 from cwm.game.store import load_pack
+from cwm.play.loop import play_game
 from cwm.referees.source import open_referee
 from cwm.validation.games import sample_games
 from cwm.validation.inference import belief_distances

@@ -4,18 +4,17 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 from weakref import WeakKeyDictionary
 
 from cwm.agents.protocol import Agent, Decision, ForfeitError, Turn, VoidGameError
 from cwm.errors import InputError, ModelError
 from cwm.game.contract import CHANCE, Engine, Position, view_of
 from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.outcome import Outcome, standing
 from cwm.game.pack import Pack
 from cwm.game.playout import Payoffs, derive_seed, estimate_payoffs, returns_of
 from cwm.game.records import Forfeit, Record, Step, Usage
 
-Outcome = Literal["win", "draw", "loss"]
 MAX_REASON_LENGTH = 500
 
 _payoffs: WeakKeyDictionary[Engine, Payoffs] = WeakKeyDictionary()
@@ -120,12 +119,6 @@ def deal(position: Position, seed: int, event: int) -> str:
     if not waits or min(odds.values()) < 0:
         raise ModelError(f"The chance probabilities are no distribution: {repr(odds)[:300]}")
     return min(waits, key=waits.__getitem__)
-
-
-def standing(record: Record) -> list[float]:
-    """The returns as they rank the seats: a forfeit is below everything."""
-    quitter = record.forfeit.seat if record.forfeit else None
-    return [-math.inf if seat == quitter else value for seat, value in enumerate(record.returns)]
 
 
 def outcomes(record: Record) -> list[Outcome | None]:

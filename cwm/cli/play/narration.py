@@ -8,7 +8,7 @@ from rich.text import Text
 from cwm.agents.protocol import Decision
 from cwm.cli.board import changes
 from cwm.cli.console import plain
-from cwm.cli.play_game import Game
+from cwm.cli.play.game import Game
 from cwm.game.contract import CHANCE
 from cwm.game.playout import returns_of
 

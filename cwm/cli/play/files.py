@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cwm.cli.console import file_stem
-from cwm.cli.play_game import Game
+from cwm.cli.play.game import Game
 from cwm.errors import InputError
 from cwm.game.files import read_text, user_path, write_atomic
 from cwm.game.folders import user_games

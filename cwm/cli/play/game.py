@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from cwm.agents.play import deal
 from cwm.agents.protocol import Turn
 from cwm.agents.specs import HUMAN, AgentSpec
 from cwm.cli.stage import Stage
@@ -11,6 +10,7 @@ from cwm.game.contract import CHANCE, Position, view_of
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
+from cwm.play.loop import deal
 
 
 class Game:

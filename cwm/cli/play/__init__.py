@@ -8,8 +8,8 @@ import typer
 
 from cwm.agents.specs import HUMAN, AgentSpec, parse_spec
 from cwm.cli.console import GameArgument
-from cwm.cli.play_game import Game
-from cwm.cli.play_session import DEFAULT_AGENT, Session
+from cwm.cli.play.game import Game
+from cwm.cli.play.terminal import DEFAULT_AGENT, Session
 from cwm.cli.stage import Stage
 from cwm.errors import InputError
 from cwm.game.engine import IllegalActionError

@@ -10,7 +10,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from cwm.cli.console import out, plain
-from cwm.cli.play_input import COMMANDS, starting_with
+from cwm.cli.moves import COMMANDS, starting_with
 
 _MAX_COMPLETIONS = 500
 _MAX_LINE = 10_000

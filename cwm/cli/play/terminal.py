@@ -9,17 +9,17 @@ from rich.table import Table
 
 from cwm.agents.protocol import Decision, ForfeitError
 from cwm.agents.specs import parse_spec
-from cwm.cli import play_narration as narration
 from cwm.cli.board import move_list, rules_page
 from cwm.cli.console import err, out, plain, print_trimmed
-from cwm.cli.play_bots import Bot
-from cwm.cli.play_files import Saves
-from cwm.cli.play_game import Game
-from cwm.cli.play_input import COMMANDS, Command, interpret, starting_with
-from cwm.cli.play_prompt import Prompt
+from cwm.cli.moves import COMMANDS, Command, interpret, starting_with
+from cwm.cli.play import narration
+from cwm.cli.play.files import Saves
+from cwm.cli.play.game import Game
+from cwm.cli.prompt import Prompt
 from cwm.errors import CwmError, InputError
 from cwm.game.contract import CHANCE
 from cwm.game.playout import returns_of
+from cwm.play.bots import Bot
 
 DEFAULT_AGENT = "cwm:time=1"
 
