@@ -10,7 +10,7 @@ from cwm.game.records import read_records
 from cwm.game.store import load_pack
 from cwm.runtime.kernels import check_kernel
 from cwm.synthesis.summary import read_summary
-from cwm.validation.records import check_records
+from cwm.validation.transitions.records import check_records
 from support.cli import run_cwm
 
 FOLDER = Path(__file__).parent / "fixtures" / "format_1"

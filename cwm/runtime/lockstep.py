@@ -13,7 +13,7 @@ from cwm.runtime.untyped import COMPILE_SECONDS, Program
 
 BATCH = 20
 ENOUGH_FAILURES = 20  # to choose a short one from
-_TOOLS = "cwm.worker.probes.kernel"  # named, not imported: it would load Numba here
+_TOOLS = "cwm.worker.probes.lockstep"  # named, not imported: it would load Numba here
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from cwm.game.engine import IllegalActionError
 from cwm.synthesis.answers import ask_for
 from cwm.synthesis.run import Run
 from cwm.synthesis.scenarios import Claim, Dispute, Scenario
-from cwm.validation.lockstep import find_difference
+from cwm.validation.transitions.difference import find_difference
 from cwm.validation.wording import show
 
 MAX_DIFFERENCES = 4  # between the models, in one round

@@ -13,8 +13,8 @@ from cwm.game.playout import derive_seed
 from cwm.game.records import Record
 from cwm.referees.source import Referee
 from cwm.synthesis.options import Options
+from cwm.validation.contract.shape import measure_shape
 from cwm.validation.games import sample_games
-from cwm.validation.shape import measure_shape
 
 MIN_RECORDS_TO_HOLD_OUT = 8
 HELD_OUT_SHARE = 4  # one record in this many

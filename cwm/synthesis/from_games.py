@@ -15,9 +15,9 @@ from cwm.synthesis.model import Blueprint, Exam, Modeller, check_render, own_fau
 from cwm.synthesis.refine import Candidate, Grade, Task, refine
 from cwm.synthesis.run import Run, concurrently
 from cwm.validation.games import PlayError
-from cwm.validation.lockstep import find_difference
-from cwm.validation.records import check_records
 from cwm.validation.report import Failure, Report, hung
+from cwm.validation.transitions.difference import find_difference
+from cwm.validation.transitions.records import check_records
 
 CLOSED_DECK_INFERENCE = '''"""The model was learnt from views, and infers its own history."""
 

@@ -23,7 +23,7 @@ from cwm.synthesis.refine import Candidate, Grade, Task, headline, refine
 from cwm.synthesis.run import Run, concurrently
 from cwm.synthesis.scenarios import Dispute, Scenario, as_record, contradiction, write_scenarios
 from cwm.synthesis.summary import Agreement, Question
-from cwm.validation.coverage import unrun_lines
+from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.games import PlayError
 from cwm.validation.wording import after
 

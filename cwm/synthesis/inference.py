@@ -7,7 +7,7 @@ from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.synthesis.refine import Grade, Task, refine, shortfall
 from cwm.synthesis.run import Run
-from cwm.validation.inference import check_inference
+from cwm.validation.inference.check import check_inference
 from cwm.worker.loader import ALLOWED_IMPORTS
 
 CALLS = 4

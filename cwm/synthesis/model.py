@@ -20,8 +20,8 @@ from cwm.runtime.untyped import Program
 from cwm.synthesis import probes
 from cwm.synthesis.refine import Candidate
 from cwm.synthesis.run import Run
+from cwm.validation.contract.properties import check_properties
 from cwm.validation.games import sample_games
-from cwm.validation.properties import check_properties
 from cwm.worker.loader import ALLOWED_IMPORTS
 
 OWN_GAMES = 12

@@ -15,7 +15,7 @@ from cwm.synthesis.refine import Candidate, headline
 from cwm.synthesis.run import concurrently
 from cwm.synthesis.summary import Accuracy, Summary
 from cwm.synthesis.values import add_value
-from cwm.validation.inference import check_inference
+from cwm.validation.inference.check import check_inference
 
 
 class SynthesisError(CwmError):

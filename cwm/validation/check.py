@@ -10,12 +10,12 @@ from cwm.game.records import Record
 from cwm.referees.source import Referee
 from cwm.runtime.engine import open_model
 from cwm.runtime.kernels import check_kernel, check_value
+from cwm.validation.contract.properties import check_properties
 from cwm.validation.games import PlayError, sample_games
-from cwm.validation.inference import check_inference
-from cwm.validation.lockstep import find_difference
-from cwm.validation.properties import check_properties
-from cwm.validation.records import check_records
+from cwm.validation.inference.check import check_inference
 from cwm.validation.report import Failure, Report, hung, shortest
+from cwm.validation.transitions.difference import find_difference
+from cwm.validation.transitions.records import check_records
 
 _OWN_TRANSITIONS = 3_000
 

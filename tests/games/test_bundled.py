@@ -9,8 +9,8 @@ from cwm.game.store import load_pack
 from cwm.play.loop import play_game
 from cwm.referees.source import open_referee
 from cwm.validation.games import sample_games
-from cwm.validation.inference import belief_distances
-from cwm.validation.records import check_records
+from cwm.validation.inference.check import belief_distances
+from cwm.validation.transitions.records import check_records
 
 NAMES = sorted(path.parent.name for path in bundled_games().glob("*/game.toml"))
 each_game = pytest.mark.parametrize("name", NAMES)

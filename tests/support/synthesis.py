@@ -66,13 +66,13 @@ def make(game, llm, out, *, referee=True, **options):
 
 def shorten_checks(monkeypatch):
     """The small packs show their faults in far fewer games than a real one."""
-    monkeypatch.setattr("cwm.validation.lockstep._GAMES", 8)
-    monkeypatch.setattr("cwm.validation.lockstep._SHRINK_POSITIONS", 100)
-    monkeypatch.setattr("cwm.validation.properties._GAMES", 10)
-    monkeypatch.setattr("cwm.validation.shape._GAMES", 10)
+    monkeypatch.setattr("cwm.validation.transitions.difference._GAMES", 8)
+    monkeypatch.setattr("cwm.validation.transitions.difference._SHRINK_POSITIONS", 100)
+    monkeypatch.setattr("cwm.validation.contract.properties._GAMES", 10)
+    monkeypatch.setattr("cwm.validation.contract.shape._GAMES", 10)
     monkeypatch.setattr("cwm.validation.games._SEARCHES", 20)
-    monkeypatch.setattr("cwm.validation.spread._DRAWS", (200, 500))
+    monkeypatch.setattr("cwm.validation.inference.spread._DRAWS", (200, 500))
     monkeypatch.setattr("cwm.synthesis.model.OWN_GAMES", 3)
-    monkeypatch.setattr("cwm.validation.inference._POINTS", 12)
-    monkeypatch.setattr("cwm.validation.spread._POINTS", 2)
+    monkeypatch.setattr("cwm.validation.inference.check._POINTS", 12)
+    monkeypatch.setattr("cwm.validation.inference.spread._POINTS", 2)
     monkeypatch.setattr("cwm.synthesis.kernel.SPEED_SECONDS", 0.02)

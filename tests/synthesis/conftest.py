@@ -7,8 +7,8 @@ from cwm.game.cache import digest
 from cwm.runtime.kernels import check_kernel
 from cwm.runtime.searcher import Searcher
 from cwm.synthesis.model import check_render
-from cwm.validation.coverage import unrun_lines
-from cwm.validation.properties import check_properties
+from cwm.validation.contract.coverage import unrun_lines
+from cwm.validation.contract.properties import check_properties
 from support.synthesis import shorten_checks
 
 

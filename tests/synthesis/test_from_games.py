@@ -115,7 +115,7 @@ def test_inference_is_checked_again_along_the_games_of_the_final_test(tmp_path, 
 
     monkeypatch.setattr(FromGames, "_note_lines", lambda self, games: None)
     monkeypatch.setattr(FromGames, "examine", final_test)
-    monkeypatch.setattr("cwm.validation.inference._random_games", random_games)
+    monkeypatch.setattr("cwm.validation.inference.check._random_games", random_games)
     short = edited(RESAMPLE, 'in last["bets"]', 'in last["bets"][:1]')
     llm = Replier(model=[KUHN], inference=[short, RESAMPLE])
     result = make("kuhn", llm, tmp_path)

@@ -9,7 +9,7 @@ from cwm.game.store import load_pack, save_pack
 from cwm.runtime.engine import open_model
 from cwm.synthesis.repair import repair
 from cwm.synthesis.scenarios import Claim, scenario_in
-from cwm.validation.records import check_records
+from cwm.validation.transitions.records import check_records
 from support import small_pack
 from support.synthesis import QUICK, Replier, edited, make, source
 

@@ -4,9 +4,9 @@ import pytest
 
 from cwm.errors import ModelError
 from cwm.runtime.untyped import Program
-from cwm.validation.coverage import unrun_lines
-from cwm.validation.inference import check_inference
-from cwm.validation.properties import check_properties
+from cwm.validation.contract.coverage import unrun_lines
+from cwm.validation.contract.properties import check_properties
+from cwm.validation.inference.check import check_inference
 from support import small_pack
 
 SAMPLERS = """

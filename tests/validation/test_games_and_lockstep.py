@@ -1,6 +1,6 @@
 from cwm.runtime.engine import open_model
 from cwm.validation.games import sample_games
-from cwm.validation.lockstep import find_difference
+from cwm.validation.transitions.difference import find_difference
 from support import small_pack, with_edit
 
 NIM = small_pack("nim").with_files({"kernel.py": None})

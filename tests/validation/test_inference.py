@@ -1,6 +1,6 @@
 import pytest
 
-from cwm.validation.inference import belief_distances, check_inference
+from cwm.validation.inference.check import belief_distances, check_inference
 from support import small_pack, with_edit
 
 KUHN = small_pack("kuhn")

@@ -100,7 +100,7 @@ def test_a_crash_comes_with_its_traceback(check):
 
 
 def test_a_hang(check, monkeypatch):
-    monkeypatch.setattr("cwm.validation.properties.GAME_SECONDS", 0.5)
+    monkeypatch.setattr("cwm.validation.contract.properties.GAME_SECONDS", 0.5)
     report = check("nim", APPLY, APPLY + "    while state['stones'] < 6: pass\n", referee=True)
     assert "while state['stones'] < 6" in only(report, "hang")["message"]
     assert report["unverified"]

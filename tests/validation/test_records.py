@@ -4,7 +4,7 @@ from cwm.game.records import Forfeit, Record, Step
 from cwm.runtime.engine import open_model
 from cwm.runtime.untyped import Program
 from cwm.validation.games import sample_games
-from cwm.validation.records import check_records
+from cwm.validation.transitions.records import check_records
 from support import small_pack, with_edit
 
 NIM, KUHN = small_pack("nim"), small_pack("kuhn")

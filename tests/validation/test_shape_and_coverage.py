@@ -1,8 +1,8 @@
 import pytest
 
-from cwm.validation.coverage import unrun_lines
-from cwm.validation.properties import check_properties
-from cwm.validation.shape import measure_shape
+from cwm.validation.contract.coverage import unrun_lines
+from cwm.validation.contract.properties import check_properties
+from cwm.validation.contract.shape import measure_shape
 from support import small_pack, with_edit
 
 

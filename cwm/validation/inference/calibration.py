@@ -16,8 +16,8 @@ from typing import Any
 
 from cwm.game.contract import Engine, Observation, view_of
 from cwm.game.playout import derive_seed, random_action
+from cwm.validation.inference.draws import Draws, Point
 from cwm.validation.report import Failure
-from cwm.validation.sampler import Point, Sampler
 from cwm.validation.wording import show
 
 _GAMES = (60, 300)  # for long games and for short ones
@@ -41,14 +41,14 @@ class _Trial:
 
 
 def check_calibration(
-    model: Engine, sampler: Sampler, points: Sequence[Point], *, seed: int
+    model: Engine, draws: Draws, points: Sequence[Point], *, seed: int
 ) -> list[Failure]:
     """Compare true and sampled worlds in new random games, at depths like those of `points`."""
     truths = list(_truths(model, points, random.Random(derive_seed("calibration", seed))))
-    for method in sampler.methods:
+    for method in draws.methods:
         trials = []
         for point, observations in truths:
-            drawn = sampler.worlds(method, point, _DRAWS).by_observations.elements()
+            drawn = draws.worlds(method, point, _DRAWS).by_observations.elements()
             sampled = [_features(json.loads(world), point.player) for world in drawn]
             if len(sampled) > 1:
                 trials.append(_Trial(_features(observations, point.player), sampled))

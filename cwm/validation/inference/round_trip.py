@@ -7,28 +7,28 @@ from cwm.game.contract import Engine
 from cwm.game.playout import returns_of
 from cwm.game.records import Record
 from cwm.validation.compare import same_numbers
-from cwm.validation.replay import Replay, cut, end_of, fault, replay, try_sampler
+from cwm.validation.inference.draws import GENERIC, HISTORY, Draws, Point
+from cwm.validation.inference.replay import Replay, cut, end_of, fault, replay, try_sampler
 from cwm.validation.report import HANG, Failure, error_kind
-from cwm.validation.sampler import GENERIC, HISTORY, Point, Sampler
 from cwm.validation.wording import clip, mover, show
 
 _DRAWS_FOR_RETURNS = 200
 _NEXT_ACTIONS = 60
 
 
-def round_trip(model: Engine, sampler: Sampler, record: Record) -> tuple[int, Failure | None]:
+def round_trip(model: Engine, draws: Draws, record: Record) -> tuple[int, Failure | None]:
     """How many leading transitions of the viewer's game come back, and why no more do."""
     assert record.viewer is not None
-    method = HISTORY if HISTORY in sampler.methods else GENERIC
+    method = HISTORY if HISTORY in draws.methods else GENERIC
     whole = end_of(record, record.viewer)
     steps = len(record.steps)
-    result = try_sampler(model, sampler, method, whole)
+    result = try_sampler(model, draws, method, whole)
     if result.failure:
-        return _longest_prefix(model, sampler, method, whole, result)
+        return _longest_prefix(model, draws, method, whole, result)
     if record.unfinished or record.forfeit:
         return steps, None
     try:
-        failure = _check_ending(model, sampler, method, whole, result.history, record.returns)
+        failure = _check_ending(model, draws, method, whole, result.history, record.returns)
     except ModelError as error:
         failure = fault(method, whole, f"failed:\n{clip(str(error), 2500)}", kind=error_kind(error))
     return max(steps - bool(failure), 0), failure
@@ -36,7 +36,7 @@ def round_trip(model: Engine, sampler: Sampler, record: Record) -> tuple[int, Fa
 
 def _check_ending(
     model: Engine,
-    sampler: Sampler,
+    draws: Draws,
     method: str,
     whole: Point,
     history: list[str],
@@ -50,7 +50,7 @@ def _check_ending(
         positions = model.positions(line)
         return positions[-1].terminal and same_numbers(returns, returns_of(positions))
 
-    if fits(history) or any(map(fits, sampler.histories(method, whole, _DRAWS_FOR_RETURNS))):
+    if fits(history) or any(map(fits, draws.histories(method, whole, _DRAWS_FOR_RETURNS))):
         return None
     positions = model.positions(history)
     problem = (
@@ -63,14 +63,14 @@ def _check_ending(
 
 
 def _longest_prefix(
-    model: Engine, sampler: Sampler, method: str, whole: Point, failed: Replay
+    model: Engine, draws: Draws, method: str, whole: Point, failed: Replay
 ) -> tuple[int, Failure | None]:
     """Bisect for the shortest view that fails. inference.py is asked only at the player's turns."""
     cuts = [n for n, (_, own) in enumerate(whole.view[:-1]) if own or method == GENERIC]
     passed: Replay | None = None
     while cuts and failed.failure and failed.failure.kind != HANG:
         middle = len(cuts) // 2
-        result = try_sampler(model, sampler, method, cut(whole, cuts[middle]))
+        result = try_sampler(model, draws, method, cut(whole, cuts[middle]))
         if result.failure:
             failed, cuts = result, cuts[:middle]
         else:

@@ -27,7 +27,7 @@ class _Stop(BaseException):
 
 
 @dataclass
-class _Lockstep:
+class _Pair:
     first: Engine
     second: Engine
     observations: bool
@@ -95,24 +95,24 @@ def find_difference(
     `lines` are followed before Hypothesis plays. `names` label the two sides in the message.
     A fault in `first` raises `ModelError`.
     """
-    lockstep = _Lockstep(first, second, observations, names)
+    pair = _Pair(first, second, observations, names)
     with suppress(_Stop):
-        if not any(map(lockstep.follow, lines)):
-            lockstep.budget = _SEARCH_POSITIONS
-        _draw_games(lockstep, seed)
-    if lockstep.best and lockstep.best.kind != HANG:
-        lockstep.budget = _SHRINK_POSITIONS
+        if not any(map(pair.follow, lines)):
+            pair.budget = _SEARCH_POSITIONS
+        _draw_games(pair, seed)
+    if pair.best and pair.best.kind != HANG:
+        pair.budget = _SHRINK_POSITIONS
         with suppress(_Stop):
-            _drop_moves(lockstep)
-    return lockstep.best
+            _drop_moves(pair)
+    return pair.best
 
 
-def _draw_games(lockstep: _Lockstep, seed: int) -> None:
+def _draw_games(pair: _Pair, seed: int) -> None:
     """Let Hypothesis choose the moves, and shrink its choices once the engines differ."""
     from hypothesis import HealthCheck, Phase, Verbosity, configuration, errors, find, settings
     from hypothesis import strategies as st
 
-    longest = len(lockstep.best.actions) if lockstep.best else _LONGEST_DRAWN_GAME
+    longest = len(pair.best.actions) if pair.best else _LONGEST_DRAWN_GAME
 
     @st.composite
     def differs(draw: st.DrawFn) -> bool:
@@ -126,7 +126,7 @@ def _draw_games(lockstep: _Lockstep, seed: int) -> None:
             return possible[draw(st.integers(0, len(possible) - 1))]
 
         try:
-            return lockstep.play(choose)
+            return pair.play(choose)
         except ModelError as error:
             raise _Stop from error
 
@@ -148,13 +148,13 @@ def _draw_games(lockstep: _Lockstep, seed: int) -> None:
         raise stop.__cause__ or stop from None
 
 
-def _drop_moves(lockstep: _Lockstep) -> None:
+def _drop_moves(pair: _Pair) -> None:
     """Drop or merge moves. Hypothesis shrinks indices, which mean other moves once shifted."""
-    while best := lockstep.best:
-        for line in _shorter(best.actions, lockstep.first):
-            if lockstep.follow(line):
+    while best := pair.best:
+        for line in _shorter(best.actions, pair.first):
+            if pair.follow(line):
                 break
-        if lockstep.best is best:
+        if pair.best is best:
             return
 
 

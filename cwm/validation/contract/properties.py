@@ -11,9 +11,9 @@ from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.runtime.untyped import Program
+from cwm.validation.contract.shape import check_shape
 from cwm.validation.replies import checked
 from cwm.validation.report import Failure, error_kind, hung, shortest
-from cwm.validation.shape import check_shape
 from cwm.validation.wording import after, clip, differing_fields, show
 from cwm.worker.probes import audit
 

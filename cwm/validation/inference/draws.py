@@ -15,7 +15,7 @@ from cwm.game.playout import derive_seed
 from cwm.game.position import checked_position
 from cwm.runtime.untyped import Program
 from cwm.validation.replies import checked
-from cwm.worker.probes import worlds
+from cwm.worker.probes import draws as worlds
 
 HISTORY, STATE, GENERIC = "resample_history", "resample_state", "generic"
 _LIST = TypeAdapter(list[Any])
@@ -40,7 +40,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Worlds:
+class Tally:
     """Weights of hidden worlds, told apart in two ways, each by its JSON."""
 
     by_observations: Counter[str]
@@ -55,7 +55,7 @@ class Worlds:
         return self
 
 
-class Sampler:
+class Draws:
     """Each call draws with a new seed. A fault in the pack's code raises `ModelError`."""
 
     def __init__(self, pack: Pack, *, seed: int) -> None:
@@ -89,19 +89,19 @@ class Sampler:
         fields = checked(tuple[Any, Any, Any, Any, Any], self._draw(worlds.state_position, point))
         return checked_position(*fields)
 
-    def worlds(self, method: str, point: Point, count: int) -> Worlds:
+    def worlds(self, method: str, point: Point, count: int) -> Tally:
         """`count` draws, or fewer from a slow sampler."""
         reply = self._draw(worlds.sampled_worlds, point, method=method, count=count)
         rows = checked(list[tuple[_Observations, str, PositiveInt]], reply)
         if not 1 <= sum(draws for *_, draws in rows) <= count:
             raise ModelError(f"{method} did not give the worlds that it was asked for")
-        return Worlds.of(rows)
+        return Tally.of(rows)
 
-    def posterior(self, point: Point) -> Worlds | None:
+    def posterior(self, point: Point) -> Tally | None:
         """The exact posterior against uniformly random opponents, if it is small."""
         reply = self._program.call(worlds.exact_worlds, view=point.view, player=point.player)
         rows = checked(list[tuple[_Observations, str, NonNegativeFloat]], reply or [])
-        return Worlds.of(rows) if any(weight for *_, weight in rows) else None
+        return Tally.of(rows) if any(weight for *_, weight in rows) else None
 
     def _draw(self, probe: Callable[..., Any], point: Point, **options: Any) -> object:
         self._seed = derive_seed("sampler", self._seed)

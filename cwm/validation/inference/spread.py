@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cwm.game.contract import Engine
-from cwm.validation.calibration import check_calibration
-from cwm.validation.replay import fault
+from cwm.validation.inference.calibration import check_calibration
+from cwm.validation.inference.draws import STATE, Draws, Point, Tally
+from cwm.validation.inference.replay import fault
 from cwm.validation.report import Failure
-from cwm.validation.sampler import STATE, Point, Sampler, Worlds
 from cwm.validation.wording import clip
 
 MAX_DISTANCE = 0.05
@@ -42,29 +42,27 @@ class Spread:
 
 
 def check_spread(
-    model: Engine, sampler: Sampler, points: Sequence[Point], *, seed: int
+    model: Engine, draws: Draws, points: Sequence[Point], *, seed: int
 ) -> list[Failure]:
     """Use the exact posterior where it is small, and calibration if somewhere it is not."""
-    known, complete = posteriors(sampler, points)
-    for method in sampler.methods:
+    known, complete = posteriors(draws, points)
+    for method in draws.methods:
         for point, posterior in known:
-            spread = measure(sampler, method, point, posterior, quick=True)
+            spread = measure(draws, method, point, posterior, quick=True)
             # Where nobody sees a difference, a state may fill in its bookkeeping as it likes.
             free = method == STATE and len(posterior.by_observations) == 1
             if spread.too_far and not (free and spread.sampled.keys() - spread.exact.keys()):
                 return [_failure(method, point, spread)]
-    return [] if complete else check_calibration(model, sampler, points, seed=seed)
+    return [] if complete else check_calibration(model, draws, points, seed=seed)
 
 
-def posteriors(
-    sampler: Sampler, points: Sequence[Point]
-) -> tuple[list[tuple[Point, Worlds]], bool]:
+def posteriors(draws: Draws, points: Sequence[Point]) -> tuple[list[tuple[Point, Tally]], bool]:
     """Points of all depths with a few possible worlds, and whether no point had too many."""
     distinct = {repr((point.player, point.view)): point for point in points}.values()
     ordered = sorted(distinct, key=lambda point: len(point.view))
-    known: list[tuple[Point, Worlds]] = []
+    known: list[tuple[Point, Tally]] = []
     for point in ordered[:: max(math.ceil(len(ordered) / _POINTS), 1)]:
-        posterior = sampler.posterior(point)
+        posterior = draws.posterior(point)
         if posterior is None or len(_telling(posterior, posterior)) > _MAX_WORLDS:
             return known, False
         if len(posterior.by_state) > 1:
@@ -72,20 +70,18 @@ def posteriors(
     return known, True
 
 
-def measure(
-    sampler: Sampler, method: str, point: Point, posterior: Worlds, *, quick: bool
-) -> Spread:
+def measure(draws: Draws, method: str, point: Point, posterior: Tally, *, quick: bool) -> Spread:
     exact = _shares(_telling(posterior, posterior))
     drawn: Counter[str] = Counter()
-    for draws in _DRAWS:
-        drawn += _telling(sampler.worlds(method, point, draws), posterior)
+    for count in _DRAWS:
+        drawn += _telling(draws.worlds(method, point, count), posterior)
         spread = Spread(exact, _shares(drawn), drawn.total())
         if quick and (spread.too_far or spread.distance < _CLEARLY_CLOSE):
             break
     return spread
 
 
-def _telling(worlds: Worlds, posterior: Worlds) -> Counter[str]:
+def _telling(worlds: Tally, posterior: Tally) -> Counter[str]:
     """Worlds differ by what the players see, unless only what nobody sees is in doubt."""
     return worlds.by_observations if len(posterior.by_observations) > 1 else worlds.by_state
 

@@ -16,9 +16,9 @@ from cwm.validation.compare import (
     same_numbers,
     some_actions,
 )
+from cwm.validation.inference.draws import Draws
+from cwm.validation.inference.round_trip import round_trip
 from cwm.validation.report import Failure, Report, crash, hung, shortest
-from cwm.validation.round_trip import round_trip
-from cwm.validation.sampler import Sampler
 from cwm.validation.wording import show
 
 
@@ -33,12 +33,12 @@ def check_records(
     passed = 0
     failures: list[Failure] = []
     try:
-        with open_model(pack) as model, Sampler(pack, seed=seed) as sampler:
+        with open_model(pack) as model, Draws(pack, seed=seed) as draws:
             for record in records:
                 if record.viewer is None:
                     count, failure = _follow(model, record, observations)
                 else:
-                    count, failure = round_trip(model, sampler, record)
+                    count, failure = round_trip(model, draws, record)
                 passed += count
                 failures += [failure] if failure else []
                 if hung(failures[-1:]):

@@ -11,10 +11,10 @@ from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, playout
 from cwm.game.records import Record
 from cwm.runtime.engine import open_model
-from cwm.validation.replay import cut, end_of, try_sampler
+from cwm.validation.inference.draws import GENERIC, Draws, Point
+from cwm.validation.inference.replay import cut, end_of, try_sampler
+from cwm.validation.inference.spread import check_spread, measure, posteriors
 from cwm.validation.report import Failure, Report, error_kind, hung, shortest
-from cwm.validation.sampler import GENERIC, Point, Sampler
-from cwm.validation.spread import check_spread, measure, posteriors
 from cwm.validation.wording import clip
 
 _POINTS = 200
@@ -35,19 +35,19 @@ def check_inference(
     passed = 0
     points: list[Point] = []
     try:
-        with open_model(pack) as model, Sampler(pack, seed=seed) as sampler:
+        with open_model(pack) as model, Draws(pack, seed=seed) as draws:
             games = _as_the_model_sees(model, records, lines)
             points = _decision_points(model, games, random.Random(derive_seed("points", seed)))
             for point in points:
-                tries = (try_sampler(model, sampler, method, point) for method in sampler.methods)
+                tries = (try_sampler(model, draws, method, point) for method in draws.methods)
                 if failure := next((each.failure for each in tries if each.failure), None):
                     failures.append(failure)
                     if hung([failure]):
                         break
                 else:
                     passed += 1
-            if points and not failures and sampler.methods != [GENERIC]:
-                failures += check_spread(model, sampler, points, seed=seed)
+            if points and not failures and draws.methods != [GENERIC]:
+                failures += check_spread(model, draws, points, seed=seed)
     except ModelError as error:
         message = f"The code failed while inference was tested.\n{clip(str(error), 2500)}"
         failures.append(Failure(error_kind(error), message))
@@ -105,10 +105,10 @@ def belief_distances(pack: Pack, *, seed: int, generic: bool = False) -> dict[st
     """
     if generic:
         pack = pack.with_files({"inference.py": None})
-    with open_model(pack) as model, Sampler(pack, seed=seed) as sampler:
+    with open_model(pack) as model, Draws(pack, seed=seed) as draws:
         points = _decision_points(model, [], random.Random(derive_seed("points", seed)))
-        known, _ = posteriors(sampler, points)
+        known, _ = posteriors(draws, points)
         return {
-            method: [measure(sampler, method, *pair, quick=False).distance for pair in known]
-            for method in sampler.methods
+            method: [measure(draws, method, *pair, quick=False).distance for pair in known]
+            for method in draws.methods
         }

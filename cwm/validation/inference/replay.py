@@ -7,8 +7,8 @@ from cwm.game.contract import Engine, Position
 from cwm.game.engine import IllegalActionError
 from cwm.game.records import Record
 from cwm.validation.compare import Expected, differences, some_actions
+from cwm.validation.inference.draws import GENERIC, STATE, Draws, Point
 from cwm.validation.report import Failure, error_kind
-from cwm.validation.sampler import GENERIC, STATE, Point, Sampler
 from cwm.validation.wording import clip, mover, show, show_view
 
 _NAMES = ("the view has", "the model gives")
@@ -38,15 +38,15 @@ def cut(point: Point, count: int) -> Point:
     return Point(point.player, view, point.legal_actions, to_move=action is not None)
 
 
-def try_sampler(model: Engine, sampler: Sampler, method: str, point: Point) -> Replay:
+def try_sampler(model: Engine, draws: Draws, method: str, point: Point) -> Replay:
     """Draw once, and test the draw."""
     try:
         if method == STATE:
-            position = sampler.state_position(point)
+            position = draws.state_position(point)
             if lines := _entry_differences(point, len(point.view) - 1, position):
                 return Replay(fault(method, point, "returned a state that does not fit:", lines))
             return Replay()
-        if drawn := sampler.histories(method, point):
+        if drawn := draws.histories(method, point):
             return replay(model, method, point, drawn[0])
         return Replay(fault(method, point, "found no history that gives this view."))
     except ModelError as error:

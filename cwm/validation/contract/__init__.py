@@ -1,0 +1,1 @@
+"""What a model must do whatever the rules say."""
