@@ -19,7 +19,9 @@ from cwm.referees.backgammon import Backgammon
 from cwm.referees.bargaining import Bargaining
 from cwm.referees.gin_rummy import GinRummy
 from cwm.referees.grids import COLUMNS, ConnectFour, InARow
+from cwm.referees.hearts import Hearts
 from cwm.referees.leduc_poker import LeducPoker
+from cwm.referees.othello import Othello
 
 # These notations describe the default rules only.
 NOTATIONS: dict[str, type[SpielModel]] = {
@@ -27,6 +29,11 @@ NOTATIONS: dict[str, type[SpielModel]] = {
     "bargaining": Bargaining,
     "gin_rummy": GinRummy,
     "leduc_poker": LeducPoker,
+}
+# These must be asked for, since stored packs use the same games in OpenSpiel's own strings.
+OPTIONAL_NOTATIONS: dict[str, type[SpielModel]] = {
+    "hearts(notation=cwm)": Hearts,
+    "othello(notation=cwm)": Othello,
 }
 TRIAL_STEPS = 120
 # What the C++ exceptions of a game turn into.
@@ -38,6 +45,8 @@ def load_model(spec: str) -> SpielModel:
     """The game that `openspiel:NAME` or `openspiel:NAME(KEY=VALUE,...)` names."""
     text = spec.removeprefix(OPENSPIEL_PREFIX)
     name = text.partition("(")[0]
+    if text in OPTIONAL_NOTATIONS:
+        return OPTIONAL_NOTATIONS[text](pyspiel.load_game(name))
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name not in kinds:
         raise unknown("OpenSpiel game", name, kinds)
