@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cwm.errors import CwmError, InputError
     from cwm.game.store import load_pack as load_game
     from cwm.referees.bridge import to_openspiel
-    from cwm.synthesis.pipeline import synthesize
+    from cwm.synthesis.new import synthesize
 
 __all__ = [
     "Agent",
@@ -39,7 +39,7 @@ _SOURCES = {
     "load_game": "game.store:load_pack",
     "play_match": "arena.match:play_match",
     "run_tournament": "arena.tournament:run_tournament",
-    "synthesize": "synthesis.pipeline:synthesize",
+    "synthesize": "synthesis.new:synthesize",
     "to_openspiel": "referees.bridge:to_openspiel",
 }
 

@@ -19,9 +19,9 @@ from cwm.cli.synthesis import (
 )
 from cwm.game.files import user_path
 from cwm.llm.providers import open_llm
-from cwm.synthesis.options import Options
-from cwm.synthesis.pipeline import synthesize
-from cwm.synthesis.rulebook import MAX_FILE_BYTES, parse_rules, read_rules
+from cwm.synthesis.choices import Options
+from cwm.synthesis.new import synthesize
+from cwm.synthesis.rules.rulebook import MAX_FILE_BYTES, parse_rules, read_rules
 
 
 def command(

@@ -18,7 +18,7 @@ from cwm.cli.synthesis import (
 )
 from cwm.game.store import load_pack
 from cwm.llm.providers import open_llm
-from cwm.synthesis.options import Options
+from cwm.synthesis.choices import Options
 from cwm.synthesis.repair import repair
 
 

@@ -14,7 +14,7 @@ from cwm.cli.console import err, out, plain, print_json, share
 from cwm.game.pack import Pack
 from cwm.game.store import known_games
 from cwm.llm.client import LLMError
-from cwm.synthesis.refine import headline
+from cwm.synthesis.asking.refine import headline
 from cwm.synthesis.run import Progress
 from cwm.synthesis.stages import Synthesis, SynthesisError
 from cwm.synthesis.summary import Summary

@@ -17,13 +17,13 @@ from cwm.game.store import load_pack
 from cwm.llm.client import LLM
 from cwm.llm.providers import open_llm
 from cwm.referees.source import REFEREE_FILE, Referee, find_referee, referee_of
-from cwm.synthesis.evidence import consulting
-from cwm.synthesis.model import Blueprint
-from cwm.synthesis.options import Options
+from cwm.synthesis.choices import Options
+from cwm.synthesis.model.evidence import consulting
+from cwm.synthesis.model.modeller import Blueprint
+from cwm.synthesis.model.scenarios import scenario_in
+from cwm.synthesis.new import plan, start
 from cwm.synthesis.output import PACK_FILES, RECORDS_FILE, Output, claim
-from cwm.synthesis.pipeline import plan, start
 from cwm.synthesis.run import Progress
-from cwm.synthesis.scenarios import scenario_in
 from cwm.synthesis.stages import Stages, Synthesis
 from cwm.synthesis.summary import Summary, read_summary
 from cwm.validation.wording import after

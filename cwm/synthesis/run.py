@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from cwm.game.files import write_atomic
 from cwm.game.playout import derive_seed
 from cwm.llm.transcript import Transcript
-from cwm.synthesis.options import Options
+from cwm.synthesis.choices import Options
 
 Result = TypeVar("Result")
 

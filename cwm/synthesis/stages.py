@@ -7,14 +7,14 @@ from pathlib import Path
 from cwm.errors import CwmError, ModelError
 from cwm.game.cache import digest
 from cwm.game.pack import Pack
-from cwm.synthesis.inference import add_inference
-from cwm.synthesis.kernel import add_kernel, speed_up
-from cwm.synthesis.model import Modeller
+from cwm.synthesis.asking.refine import Candidate, headline
+from cwm.synthesis.model.modeller import Modeller
 from cwm.synthesis.output import Output
-from cwm.synthesis.refine import Candidate, headline
+from cwm.synthesis.parts.inference import add_inference
+from cwm.synthesis.parts.kernel import add_kernel, speed_up
+from cwm.synthesis.parts.value import add_value
 from cwm.synthesis.run import concurrently
 from cwm.synthesis.summary import Accuracy, Summary
-from cwm.synthesis.values import add_value
 from cwm.validation.inference.check import check_inference
 
 

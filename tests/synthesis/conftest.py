@@ -6,7 +6,7 @@ import pytest
 from cwm.game.cache import digest
 from cwm.runtime.kernels import check_kernel
 from cwm.runtime.searcher import Searcher
-from cwm.synthesis.model import check_render
+from cwm.synthesis.model.modeller import check_render
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.contract.properties import check_properties
 from support.synthesis import shorten_checks
@@ -28,11 +28,11 @@ def once(check):
 
 
 CHECKS = {
-    "cwm.synthesis.model.check_properties": once(check_properties),
-    "cwm.synthesis.model.check_render": once(check_render),
-    "cwm.synthesis.from_games.check_render": once(check_render),
-    "cwm.synthesis.from_rules.check_render": once(check_render),
-    "cwm.synthesis.from_rules.unrun_lines": once(unrun_lines),
+    "cwm.synthesis.model.modeller.check_properties": once(check_properties),
+    "cwm.synthesis.model.modeller.check_render": once(check_render),
+    "cwm.synthesis.model.from_games.check_render": once(check_render),
+    "cwm.synthesis.model.from_rules.check_render": once(check_render),
+    "cwm.synthesis.model.from_rules.unrun_lines": once(unrun_lines),
 }
 
 
@@ -53,6 +53,6 @@ def no_compiled_search(monkeypatch):
             reports[pack.kernel_digest] = check_kernel(pack, **options)
         return reports[pack.kernel_digest]
 
-    monkeypatch.setattr("cwm.synthesis.kernel.check_kernel", check_once)
-    monkeypatch.setattr("cwm.synthesis.kernel.measure_speed", lambda pack, seconds: 1.0)
+    monkeypatch.setattr("cwm.synthesis.parts.kernel.check_kernel", check_once)
+    monkeypatch.setattr("cwm.synthesis.parts.kernel.measure_speed", lambda pack, seconds: 1.0)
     monkeypatch.setattr("cwm.validation.games.Searcher", partial(Searcher, tier="python"))

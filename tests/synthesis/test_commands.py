@@ -30,8 +30,8 @@ def answers(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def short_final_test(monkeypatch):
-    from cwm.synthesis import pipeline
-    from cwm.synthesis.options import Options
+    from cwm.synthesis import new as pipeline
+    from cwm.synthesis.choices import Options
 
     monkeypatch.setattr(pipeline, "Options", lambda **given: Options(transitions=200, **given))
 

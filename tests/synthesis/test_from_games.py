@@ -7,9 +7,9 @@ from cwm.errors import InputError
 from cwm.game.records import Record, read_records
 from cwm.game.store import load_pack
 from cwm.runtime.engine import open_model
-from cwm.synthesis.examples import choose_samples, describe_samples
-from cwm.synthesis.model import own_faults
-from cwm.synthesis.pipeline import synthesize
+from cwm.synthesis.model.examples import choose_samples, describe_samples
+from cwm.synthesis.model.modeller import own_faults
+from cwm.synthesis.new import synthesize
 from cwm.validation.games import sample_games
 from support import small_pack
 from support.synthesis import QUICK, Replier, edited, make, source
@@ -57,7 +57,7 @@ def test_a_model_and_a_kernel_are_repaired_and_a_rerun_pays_only_for_new_stages(
 def test_what_the_final_test_finds_goes_back_to_the_model_and_then_the_kernel(
     tmp_path, monkeypatch, no_compiled_search
 ):
-    from cwm.synthesis.from_games import FromGames
+    from cwm.synthesis.model.from_games import FromGames
 
     # Only the final test gets to see the fault, as if just the compiled planner reached it.
     grade = FromGames._grade
@@ -100,7 +100,7 @@ def test_inference_that_ignores_the_odds_is_repaired(tmp_path):
 
 
 def test_inference_is_checked_again_along_the_games_of_the_final_test(tmp_path, monkeypatch):
-    from cwm.synthesis.from_games import FromGames
+    from cwm.synthesis.model.from_games import FromGames
 
     # Only the final test plays the line in which the first sampler fails.
     usual, rare = ["K", "J", "bet", "bet"], ["K", "J", "pass", "bet", "pass"]
@@ -187,7 +187,7 @@ def test_with_records_alone_a_fault_that_only_the_planner_reaches_is_repaired(
     def faults(run, pack, lines):
         return own_faults(run, pack, lines) if lines else []  # as if random play missed it
 
-    monkeypatch.setattr("cwm.synthesis.from_games.own_faults", faults)
+    monkeypatch.setattr("cwm.synthesis.model.from_games.own_faults", faults)
     stuck = edited(NIM, 'count <= state["stones"]', 'count <= state["stones"] != 2')
     llm = Replier(model=[stuck, NIM])
     result = make("nim", llm, tmp_path, referee=False, records=[nim_record(3, 3, 3, 3, 1)])

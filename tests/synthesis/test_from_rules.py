@@ -7,8 +7,8 @@ from cwm.errors import InputError
 from cwm.game.records import Record, read_records, write_records
 from cwm.game.store import load_pack, save_pack
 from cwm.runtime.engine import open_model
+from cwm.synthesis.model.scenarios import Claim, scenario_in
 from cwm.synthesis.repair import repair
-from cwm.synthesis.scenarios import Claim, scenario_in
 from cwm.validation.transitions.records import check_records
 from support import small_pack
 from support.synthesis import QUICK, Replier, edited, make, source

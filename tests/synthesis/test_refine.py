@@ -7,8 +7,8 @@ import pytest
 from cwm.errors import ModelError
 from cwm.llm.client import CutReplyError, RateLimitError, Reply
 from cwm.llm.transcript import Transcript
-from cwm.synthesis.options import Options
-from cwm.synthesis.refine import Candidate, Grade, Task, choose, refine
+from cwm.synthesis.asking.refine import Candidate, Grade, Task, choose, refine
+from cwm.synthesis.choices import Options
 from cwm.synthesis.run import Run, concurrently
 from support.synthesis import Replier
 

@@ -9,7 +9,7 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from cwm.errors import InputError
 from cwm.game.limits import MAX_RULES_BYTES
-from cwm.synthesis.rulebook import default_name, parse_rules, read_rules
+from cwm.synthesis.rules.rulebook import default_name, parse_rules, read_rules
 
 RULES = "# Café nim\n\nTake one to three stones – the player’s choice.\n"
 

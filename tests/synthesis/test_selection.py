@@ -4,9 +4,10 @@ import pytest
 
 from cwm.llm.transcript import Transcript
 from cwm.runtime.kernels import check_value
-from cwm.synthesis import crossplay, values
-from cwm.synthesis.duel import duel
-from cwm.synthesis.options import Options
+from cwm.synthesis.choices import Options
+from cwm.synthesis.model import crossplay
+from cwm.synthesis.parts import value as values
+from cwm.synthesis.parts.duel import duel
 from cwm.synthesis.run import Run
 from cwm.worker.calls.search import SearchOptions
 from support import small_pack, with_edit
@@ -30,7 +31,7 @@ def long_nim():
 
 def test_a_perfect_heuristic_beats_rollouts(monkeypatch):
     counted = SearchOptions(simulations=10)  # a timed search would differ on a busy machine
-    monkeypatch.setattr("cwm.synthesis.duel.SearchOptions", lambda seconds: counted)
+    monkeypatch.setattr("cwm.synthesis.parts.duel.SearchOptions", lambda seconds: counted)
     result = duel(long_nim().with_files({"value.py": PERFECT}), seed=0, seconds=0)
     assert result["advantage"] > 0 and result["standard_error"] > 0 and result["games"] >= 8
 

@@ -8,11 +8,18 @@ from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.runtime.engine import open_model
-from cwm.synthesis.crossplay import best_of
-from cwm.synthesis.evidence import Evidence, consulting, one_view_each, without_observations
-from cwm.synthesis.examples import choose_samples, describe_samples
-from cwm.synthesis.model import Blueprint, Exam, Modeller, check_render, own_faults, planned_games
-from cwm.synthesis.refine import Candidate, Grade, Task, refine
+from cwm.synthesis.asking.refine import Candidate, Grade, Task, refine
+from cwm.synthesis.model.crossplay import best_of
+from cwm.synthesis.model.evidence import Evidence, consulting, one_view_each, without_observations
+from cwm.synthesis.model.examples import choose_samples, describe_samples
+from cwm.synthesis.model.modeller import (
+    Blueprint,
+    Exam,
+    Modeller,
+    check_render,
+    own_faults,
+    planned_games,
+)
 from cwm.synthesis.run import Run, concurrently
 from cwm.validation.games import PlayError
 from cwm.validation.report import Failure, Report, hung

@@ -12,7 +12,7 @@ from cwm.game.engine import IllegalActionError
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
 from cwm.referees.source import Referee
-from cwm.synthesis.options import Options
+from cwm.synthesis.choices import Options
 from cwm.validation.contract.shape import measure_shape
 from cwm.validation.games import sample_games
 

@@ -7,7 +7,7 @@ from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.runtime.kernels import check_kernel, measure_speed, trust_kernel
-from cwm.synthesis.refine import Grade, Task, refine, shortfall
+from cwm.synthesis.asking.refine import Grade, Task, refine, shortfall
 from cwm.synthesis.run import Run
 
 CALLS = 5

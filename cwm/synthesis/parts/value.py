@@ -9,8 +9,8 @@ from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.runtime.kernels import check_value
-from cwm.synthesis.duel import duel
-from cwm.synthesis.refine import Grade, Task, refine, shortfall
+from cwm.synthesis.asking.refine import Grade, Task, refine, shortfall
+from cwm.synthesis.parts.duel import duel
 from cwm.synthesis.run import Run, concurrently
 
 CALLS = 2  # for each candidate

@@ -18,7 +18,7 @@ from cwm.llm.templates import render
 from cwm.runtime.engine import SandboxedEngine, open_model
 from cwm.runtime.untyped import Program
 from cwm.synthesis import probes
-from cwm.synthesis.refine import Candidate
+from cwm.synthesis.asking.refine import Candidate
 from cwm.synthesis.run import Run
 from cwm.validation.contract.properties import check_properties
 from cwm.validation.games import sample_games

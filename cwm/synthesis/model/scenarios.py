@@ -15,7 +15,7 @@ from cwm.game.engine import IllegalActionError
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.playout import returns_of
 from cwm.game.records import Record, Step
-from cwm.synthesis.answers import ask_for
+from cwm.synthesis.asking.answers import ask_for
 from cwm.synthesis.run import Run
 
 MAX_SCENARIOS = 40

@@ -13,9 +13,9 @@ from pydantic import BaseModel
 from cwm.errors import ModelError
 from cwm.game.contract import Engine
 from cwm.game.engine import IllegalActionError
-from cwm.synthesis.answers import ask_for
+from cwm.synthesis.asking.answers import ask_for
+from cwm.synthesis.model.scenarios import Claim, Dispute, Scenario
 from cwm.synthesis.run import Run
-from cwm.synthesis.scenarios import Claim, Dispute, Scenario
 from cwm.validation.transitions.difference import find_difference
 from cwm.validation.wording import show
 

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from cwm.synthesis.answers import ask_for
-from cwm.synthesis.model import Blueprint
+from cwm.synthesis.asking.answers import ask_for
+from cwm.synthesis.model.modeller import Blueprint
 from cwm.synthesis.run import Run
 
 HEADING = "## Notation for programs"

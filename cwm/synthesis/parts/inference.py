@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cwm.game.cache import digest
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
-from cwm.synthesis.refine import Grade, Task, refine, shortfall
+from cwm.synthesis.asking.refine import Grade, Task, refine, shortfall
 from cwm.synthesis.run import Run
 from cwm.validation.inference.check import check_inference
 from cwm.worker.loader import ALLOWED_IMPORTS

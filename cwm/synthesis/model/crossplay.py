@@ -14,8 +14,8 @@ from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, playout
 from cwm.play.loop import play_game
 from cwm.runtime.engine import open_model
-from cwm.synthesis.model import Blueprint
-from cwm.synthesis.refine import Candidate
+from cwm.synthesis.asking.refine import Candidate
+from cwm.synthesis.model.modeller import Blueprint
 from cwm.synthesis.run import Run
 from cwm.worker.calls.search import SearchOptions
 

@@ -14,14 +14,27 @@ from cwm.game.code import Code, Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.runtime.engine import SandboxedEngine, open_model
-from cwm.synthesis import questions
-from cwm.synthesis.crossplay import best_of
-from cwm.synthesis.disputes import differences, settle
-from cwm.synthesis.model import Blueprint, Exam, Modeller, check_render, own_faults, planned_games
-from cwm.synthesis.notation import HEADING
-from cwm.synthesis.refine import Candidate, Grade, Task, headline, refine
+from cwm.synthesis.asking.refine import Candidate, Grade, Task, headline, refine
+from cwm.synthesis.model import questions
+from cwm.synthesis.model.crossplay import best_of
+from cwm.synthesis.model.disputes import differences, settle
+from cwm.synthesis.model.modeller import (
+    Blueprint,
+    Exam,
+    Modeller,
+    check_render,
+    own_faults,
+    planned_games,
+)
+from cwm.synthesis.model.scenarios import (
+    Dispute,
+    Scenario,
+    as_record,
+    contradiction,
+    write_scenarios,
+)
+from cwm.synthesis.rules.notation import HEADING
 from cwm.synthesis.run import Run, concurrently
-from cwm.synthesis.scenarios import Dispute, Scenario, as_record, contradiction, write_scenarios
 from cwm.synthesis.summary import Agreement, Question
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.games import PlayError

@@ -13,16 +13,16 @@ from cwm.llm.client import LLM
 from cwm.llm.providers import open_llm
 from cwm.llm.transcript import Transcript
 from cwm.referees.source import Referee, find_referee
-from cwm.synthesis.evidence import gather
-from cwm.synthesis.from_games import FromGames
-from cwm.synthesis.from_rules import FromRules
-from cwm.synthesis.model import Blueprint, Modeller
-from cwm.synthesis.notation import with_notation
-from cwm.synthesis.options import Options
+from cwm.synthesis.choices import Options
+from cwm.synthesis.model.evidence import gather
+from cwm.synthesis.model.from_games import FromGames
+from cwm.synthesis.model.from_rules import FromRules
+from cwm.synthesis.model.modeller import Blueprint, Modeller
+from cwm.synthesis.model.scenarios import Scenario
 from cwm.synthesis.output import Output, claim
-from cwm.synthesis.rulebook import default_name, parse_rules, read_rules
+from cwm.synthesis.rules.notation import with_notation
+from cwm.synthesis.rules.rulebook import default_name, parse_rules, read_rules
 from cwm.synthesis.run import Progress, Run
-from cwm.synthesis.scenarios import Scenario
 from cwm.synthesis.stages import Stages, Synthesis
 
 

@@ -1,0 +1,1 @@
+"""Writing and testing `model.py`, from true games or from the rules alone."""

@@ -1,0 +1,1 @@
+"""What is settled before any code is written: the rules, their notation and their options."""
