@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cwm.agents.protocol import Agent, Decision, Turn, VoidGameError
     from cwm.arena.match import play_match
-    from cwm.arena.tournament import run_tournament
+    from cwm.arena.tournament.run import run_tournament
     from cwm.errors import CwmError, InputError
     from cwm.game.store import load_pack as load_game
     from cwm.referees.bridge import to_openspiel
@@ -38,7 +38,7 @@ _SOURCES = {
     "VoidGameError": "agents.protocol:VoidGameError",
     "load_game": "game.store:load_pack",
     "play_match": "arena.match:play_match",
-    "run_tournament": "arena.tournament:run_tournament",
+    "run_tournament": "arena.tournament.run:run_tournament",
     "synthesize": "synthesis.new:synthesize",
     "to_openspiel": "referees.bridge:to_openspiel",
 }

@@ -14,7 +14,7 @@ HUMAN = "human"
 MODULES = {
     "random": "cwm.agents.uniform",
     "cwm": "cwm.agents.search",
-    "openspiel": "cwm.agents.openspiel",
+    "openspiel": "cwm.agents.openspiel.agent",
     "llm": "cwm.agents.llm",
     "py": "cwm.agents.python",
 }

@@ -1,1 +1,1 @@
-"""Matches, tournaments, ratings and analysis."""
+"""Agents against each other: matches, tournaments and the benchmark."""

@@ -7,9 +7,9 @@ import time
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from cwm.agents.openspiel import BridgedSearch, open_search
-from cwm.agents.openspiel_bots import Budget
-from cwm.agents.openspiel_native import NativeSearch
+from cwm.agents.openspiel.agent import open_search
+from cwm.agents.openspiel.bridged import BridgedSearch
+from cwm.agents.openspiel.native import NativeSearch
 from cwm.agents.protocol import Turn
 from cwm.errors import InputError
 from cwm.game.contract import Engine, Tier, view_of
@@ -19,6 +19,7 @@ from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, random_action
 from cwm.referees.source import Referee, open_referee
 from cwm.runtime.searcher import Searcher
+from cwm.spiel.terms import Budget
 from cwm.worker.calls.search import SearchOptions
 
 ROUNDS = 4  # the sides take turns, so that a change in the machine's load meets both

@@ -9,10 +9,11 @@ from pydantic import BaseModel, Field
 
 from cwm.agents.protocol import Agent
 from cwm.agents.specs import AgentSpec, parse_spec, prepare_agent
-from cwm.arena.pools import local_pool
-from cwm.arena.results import Result, result_in_game
-from cwm.arena.runner import check_entrants, play_missing
-from cwm.arena.schedule import (
+from cwm.arena.scoring.results import Result, result_in_game
+from cwm.arena.scoring.tally import GameTally, Progress, Scored
+from cwm.arena.tables.pools import local_pool
+from cwm.arena.tables.runner import check_entrants, play_missing
+from cwm.arena.tables.schedule import (
     DEFAULT_GAMES,
     DEFAULT_MOVE_TIME,
     MAX_GAMES,
@@ -23,7 +24,6 @@ from cwm.arena.schedule import (
     Protocol,
     split_id,
 )
-from cwm.arena.tally import GameTally, Progress, Scored
 from cwm.errors import InputError
 from cwm.game.files import parse
 from cwm.game.pack import Pack

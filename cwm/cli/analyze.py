@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-from cwm.arena.analysis import Analysis, summarize
-from cwm.arena.analysis_games import play_sample
-from cwm.arena.analysis_text import method, sections
+from cwm.analysis.sample import play_sample
+from cwm.analysis.summary import Analysis, summarize
+from cwm.analysis.text import method, sections
 from cwm.cli import console
 from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, file_stem, plain, print_json
 from cwm.cli.standings import print_grid
@@ -82,7 +82,7 @@ def command(
     else:
         _print(analysis)
     if file:
-        from cwm.arena.analysis_page import analysis_page
+        from cwm.analysis.page import analysis_page
 
         write_atomic(file, analysis_page(analysis))
         err.print(plain(f"\nThe report, with plots, is in {page}"), soft_wrap=True)

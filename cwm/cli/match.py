@@ -8,9 +8,9 @@ import typer
 
 from cwm.agents.protocol import Agent
 from cwm.agents.specs import HUMAN, parse_spec
-from cwm.arena.columns import results_grid
 from cwm.arena.match import MatchReport, play_match
-from cwm.arena.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
+from cwm.arena.scoring.columns import results_grid
+from cwm.arena.tables.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
 from cwm.cli import console
 from cwm.cli.console import GameArgument, JsonOption, SeedOption, plain, print_json
 from cwm.cli.standings import live_standings, print_forfeits, print_grid

@@ -12,10 +12,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 from rich.table import Table
 
-from cwm.arena.columns import Grid, results_grid
-from cwm.arena.results import Result, summarize
-from cwm.arena.tally import Progress
+from cwm.arena.scoring.columns import results_grid
+from cwm.arena.scoring.results import Result, summarize
+from cwm.arena.scoring.tally import Progress
 from cwm.cli.console import err, out, plain
+from cwm.report.grid import Grid
 
 LOG_SECONDS = 15.0  # between lines of progress, where standard error is no terminal
 

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cwm.arena.leaderboard import Leaderboard
-from cwm.arena.publish import sections, summary
-from cwm.arena.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
-from cwm.arena.tournament import run_tournament
+from cwm.arena.leaderboard.board import Leaderboard
+from cwm.arena.leaderboard.publish import sections, summary
+from cwm.arena.tables.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
+from cwm.arena.tournament.run import run_tournament
 from cwm.cli import console
 from cwm.cli.console import JsonOption, plain, print_json
 from cwm.cli.standings import live_standings, print_forfeits, print_grid

@@ -13,8 +13,9 @@ from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.playout import playout, returns_of
 from cwm.game.store import load_pack
-from cwm.referees.bridge_game import BridgeGame, Outline
 from cwm.runtime.engine import open_model
+from cwm.spiel.game import BridgeGame, game_type
+from cwm.spiel.terms import Outline
 
 SURVEY_GAMES = 30
 ACTION_MARGIN = 4  # times the most legal actions that random play met
@@ -38,13 +39,13 @@ def to_openspiel(game: Pack | str | Path, *, max_actions: int | None = None) -> 
         outline = survey(pack, engine)
         outline = replace(outline, max_actions=max_actions or outline.max_actions)
         _opened[key] = _EngineModel(engine), outline
-        pyspiel.register_game(outline.game_type(), _PackGame)
+        pyspiel.register_game(game_type(outline), _PackGame)
     return _PackGame({"pack": key})
 
 
 def survey(pack: Pack, engine: Engine) -> Outline:
     """What the pack states about itself, filled in from seeded random play."""
-    rng, settings = random.Random(0), pack.settings
+    rng = random.Random(0)
     games = [playout(engine, rng)[1] for _ in range(SURVEY_GAMES)]
     results = [returns_of(positions) for positions in games]
     seen = {total for result in results for total in result}
@@ -53,14 +54,15 @@ def survey(pack: Pack, engine: Engine) -> Outline:
     low, high = (-1.0, 1.0) if seen <= {-1, 0, 1} else (min(seen) - margin, max(seen) + margin)
     positions = [position for game in games for position in game]
     return Outline(
-        name=pack.name,
+        name=pack.label,
         players=pack.players,
         perfect=pack.information == "perfect",
-        min_return=low if settings.min_return is None else settings.min_return,
-        max_return=high if settings.max_return is None else settings.max_return,
+        min_return=low if pack.min_return is None else pack.min_return,
+        max_return=high if pack.max_return is None else pack.max_return,
         zero_sum=all(abs(sum(result)) < 1e-9 for result in results),
         chance=any(position.player == CHANCE for position in positions),
-        max_length=settings.max_length or MAX_GAME_LENGTH,
+        max_length=pack.max_length or MAX_GAME_LENGTH,
+        turn_cap=pack.settings.turn_cap,
         max_actions=ACTION_MARGIN * max(len(position.legal_actions) for position in positions),
     )
 

@@ -1,11 +1,11 @@
 import pytest
 
-from cwm.agents import equilibrium
 from cwm.agents.equilibrium import solve
-from cwm.agents.equilibrium_cfr import build_tree
-from cwm.agents.equilibrium_tree import view_key
+from cwm.agents.equilibrium.cfr import build_tree
 from cwm.game.contract import view_of
+from cwm.game.knowledge import view_key
 from cwm.runtime.engine import open_model
+from cwm.worker.calls.game_tree import TreeNode
 from support import small_pack, with_edit
 
 KUHN = small_pack("kuhn")
@@ -50,7 +50,7 @@ def get_chance_probabilities(state):
 )
 def test_other_games_are_left_to_the_search(pack, monkeypatch):
     assert solve(pack) is None
-    monkeypatch.delattr(equilibrium, "Program")
+    monkeypatch.delattr("cwm.agents.equilibrium.solution.Program")
     assert solve(pack) is None
 
 
@@ -60,7 +60,7 @@ def test_a_solution_is_kept_and_a_damaged_one_replaced(tmp_path, monkeypatch):
     (stored,) = (tmp_path / "equilibrium").iterdir()
     stored.write_text('{"policies": ')
     assert solve(KUHN) == solution
-    monkeypatch.delattr(equilibrium, "Program")
+    monkeypatch.delattr("cwm.agents.equilibrium.solution.Program")
     assert solve(KUHN) == solution
 
 
@@ -72,9 +72,9 @@ def test_equal_observations_have_one_key():
 @pytest.mark.parametrize(
     "exported",
     [
-        "garbage",
+        [TreeNode(player=7, key="", actions=[], odds=[], rewards=[0, 0])],
         [],
-        [{"player": 0, "key": "k", "actions": ["a"], "odds": [], "rewards": [0, 0]}],
+        [TreeNode(player=0, key="k", actions=["a"], odds=[], rewards=[0, 0])],
     ],
 )
 def test_a_workers_garbage_is_no_tree(exported):

@@ -108,7 +108,7 @@ def test_an_object_plays_too():
 
 
 def test_a_failing_referee_is_nobodys_loss(monkeypatch, caplog):
-    monkeypatch.setattr("cwm.arena.runner.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("cwm.arena.tables.runner.PAUSE_SECONDS", 0)
     old = "def apply_action(state, action):\n"
     pack = with_edit(small_pack("nim"), old, old + "    raise KeyError('bug')\n")
     report = play_match(pack, ["random", "random"], games=1000)

@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from cwm.arena.ratings import rate
-from cwm.arena.results import return_interval
-from cwm.arena.tally import GameTally
+from cwm.arena.scoring.ratings import rate
+from cwm.arena.scoring.results import return_interval
+from cwm.arena.scoring.tally import GameTally
 from cwm.game.records import Record
 
 

@@ -20,14 +20,14 @@ A, B, C = (f"random:name={name}" for name in "abc")
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr("cwm.arena.runner.PAUSE_SECONDS", 0)
-    monkeypatch.setattr("cwm.arena.ratings.RESAMPLES", 20)
+    monkeypatch.setattr("cwm.arena.tables.runner.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("cwm.arena.scoring.ratings.RESAMPLES", 20)
 
 
 def run(out, **changes):
     """Without the figures, which take longer than the games."""
     settings = {"game": PACKS / "kuhn", "agents": [A, B], "games": 6} | changes
-    with mock.patch("cwm.arena.figures.plot", return_value=""):
+    with mock.patch("cwm.arena.leaderboard.figures.plot", return_value=""):
         return run_tournament(out=out, **settings)
 
 
@@ -116,7 +116,7 @@ def test_a_full_disk_loses_nothing(tmp_path):
 
 
 def test_void_games_are_replayed_later_but_not_for_ever(tmp_path, monkeypatch):
-    monkeypatch.setattr("cwm.arena.figures.plot", lambda *_, **__: "")
+    monkeypatch.setattr("cwm.arena.leaderboard.figures.plot", lambda *_, **__: "")
     outages = tmp_path / "outages"
     flaky = f"py:support.bots:Flaky,outages={outages}"
     args = ["--game", PACKS / "nim", "--agent", flaky, "--agent", A, "--agent", B, "--games", 50]

@@ -1,0 +1,1 @@
+"""OpenSpiel's searches as opponents and as the benchmark's baseline."""

@@ -1,0 +1,1 @@
+"""A designer's report on a game, from games that the search plays against itself."""

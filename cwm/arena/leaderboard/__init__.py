@@ -1,0 +1,1 @@
+"""A tournament's standings, and the files that show them."""

@@ -1,0 +1,83 @@
+"""The leaderboard: ratings and results, overall and by game."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from cwm.arena.scoring.ratings import rate
+from cwm.arena.scoring.results import Result, result_in_game, summarize
+from cwm.arena.scoring.tally import GameTally, Tally
+from cwm.arena.tables.schedule import Protocol
+from cwm.arena.tournament.manifest import GameEntry, Manifest
+
+
+class Standing(Result):
+    rating: float | None = None  # None for an agent that met no other
+    rating_interval: tuple[float, float] | None = None
+    head_to_head: dict[str, float] = Field(default={})  # its share of the points, by opponent
+    seats: list[Result] = Field(default=[])  # within one game
+
+
+class GameBoard(BaseModel):
+    name: str
+    players: int
+    games: int
+    agents: list[Standing]  # best first
+
+
+class Leaderboard(BaseModel):
+    format: Literal[1] = 1
+    title: str
+    seed: int
+    protocol: Protocol
+    move_time: float
+    games: int
+    missing: int  # planned games without a result
+    agents: list[Standing]  # over all games, best first
+    by_game: list[GameBoard]
+
+
+def build_leaderboard(manifest: Manifest, tally: Tally, *, missing: int) -> Leaderboard:
+    by_name = dict(sorted(tally.by_game.items()))
+    overall = [summarize(name, totals) for name, totals in tally.totals().items()]
+    boards = [_game_board(name, game, manifest.games.get(name)) for name, game in by_name.items()]
+    return Leaderboard(
+        title=manifest.title,
+        games=sum(board.games for board in boards),
+        missing=missing,
+        agents=boards[0].agents if len(boards) == 1 else _rank(overall, list(by_name.values())),
+        by_game=boards,
+        **manifest.conditions.model_dump(),
+    )
+
+
+def _game_board(name: str, tally: GameTally, entry: GameEntry | None) -> GameBoard:
+    specs = {name: agent.spec for name, agent in entry.agents.items()} if entry else {}
+    results = [result_in_game(tally, agent, specs.get(agent)) for agent in sorted(tally.seats)]
+    standings = _rank(results, [tally])
+    for standing in standings:
+        for totals in tally.seats[standing.name]:
+            seat = summarize(standing.name, totals)
+            seat.mean_return = round(totals.returns / totals.games, 6) if totals.games else None
+            standing.seats.append(seat)
+    return GameBoard(name=name, players=tally.players, games=tally.games, agents=standings)
+
+
+def _rank(results: Sequence[Result], tallies: Sequence[GameTally]) -> list[Standing]:
+    standings = {result.name: Standing(**dict(result)) for result in results}
+    for name, rating in rate([tally.meetings for tally in tallies]).items():
+        standings[name].rating = rating.value
+        standings[name].rating_interval = rating.low, rating.high
+    for pair in sorted({pair for tally in tallies for pair in tally.meetings}):
+        scores = [tally.meetings[pair].values for tally in tallies if pair in tally.meetings]
+        share = sum(map(sum, scores)) / sum(map(len, scores))
+        one, other = pair
+        standings[one].head_to_head[other] = round(share, 6)
+        standings[other].head_to_head[one] = round(1 - share, 6)
+    return sorted(
+        standings.values(),
+        key=lambda s: (-math.inf if s.rating is None else s.rating, s.mean_return or 0),
+        reverse=True,
+    )

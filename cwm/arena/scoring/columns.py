@@ -1,0 +1,37 @@
+"""Agents' results as a table."""
+
+from collections.abc import Mapping, Sequence
+
+from cwm.arena.scoring.results import Result
+from cwm.report.grid import NOTHING, Grid, percent
+
+
+def results_grid(results: Sequence[Result], ratings: Mapping[str, str] | None = None) -> Grid:
+    """A row for each agent. A column that has nothing to say of anyone is left out."""
+    columns: dict[str, list[str | None]] = {
+        "Agent": [r.name for r in results],
+        "Rating (95%)": [(ratings or {}).get(r.name) for r in results],
+        "W-D-L": [None if r.score is None else f"{r.wins}-{r.draws}-{r.losses}" for r in results],
+        "Score": [percent(r.score) for r in results],
+        "Mean return (95%)": [_mean_return(r) for r in results],
+        "Forfeits": [str(r.forfeits) for r in results],
+        "s/move": [_seconds(r.seconds_per_move) for r in results],
+        "Tokens": [f"{r.tokens:,}" if r.tokens else None for r in results],
+        "Mismatches": [f"{r.mismatches:,}" if r.mismatches else None for r in results],
+    }
+    shown = {title: cells for title, cells in columns.items() if any(cells)}
+    rows = zip(*shown.values(), strict=True)
+    return Grid(list(shown), [[cell or NOTHING for cell in row] for row in rows])
+
+
+def _mean_return(result: Result) -> str | None:
+    if result.mean_return is None:
+        return None
+    interval = result.return_interval
+    return f"{result.mean_return:+.2f}" + (
+        f" ({interval[0]:.2f} to {interval[1]:.2f})" if interval else ""
+    )
+
+
+def _seconds(seconds: float) -> str:
+    return "<0.001" if seconds < 0.001 else f"{seconds:.3f}"

@@ -1,0 +1,1 @@
+"""Seat agents and play their games, in this process, in several or on a cluster."""

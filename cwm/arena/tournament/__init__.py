@@ -1,0 +1,1 @@
+"""A round robin in a folder, which can be resumed."""

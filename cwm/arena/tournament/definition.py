@@ -1,0 +1,93 @@
+"""What a tournament consists of, from a TOML file or from the same keys in a dict."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from cwm.agents.specs import AgentSpec, parse_spec
+from cwm.arena.tables.schedule import (
+    DEFAULT_GAMES,
+    MAX_GAMES,
+    Conditions,
+    Entrant,
+    Pairing,
+    lineups,
+)
+from cwm.errors import InputError, unknown
+from cwm.game.files import parse, read_toml
+from cwm.game.store import known_games, load_pack
+
+MAX_AGENTS = 64
+MAX_PAIRINGS = 100_000
+
+
+class _Game(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    games: int | None = Field(default=None, ge=1, le=MAX_GAMES)
+    agents: list[str] = []  # each replaces the tournament's agent of the same name
+
+
+class _File(Conditions):
+    format: Literal[1]
+    title: str = Field(default="Tournament", max_length=200)
+    games: int = Field(default=DEFAULT_GAMES, ge=1, le=MAX_GAMES)
+    agents: list[str] = Field(min_length=1, max_length=MAX_AGENTS)
+    game: list[Any] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class Definition:
+    title: str
+    conditions: Conditions
+    pairings: list[Pairing]
+
+
+def read_definition(file: Path | None, settings: Mapping[str, Any]) -> Definition:
+    """The tournament in `file`, with `settings` in place of its top-level keys."""
+    source = file or "The tournament"
+    data = parse(_File, {**(read_toml(file) if file else {"format": 1}), **settings}, source)
+    conditions = Conditions(seed=data.seed, protocol=data.protocol, move_time=data.move_time)
+    folder = file.parent if file else Path()
+    common = _by_name(data.agents, folder)
+    pairings: list[Pairing] = []
+    for entry in data.game:
+        game = parse(_Game, {"name": entry} if isinstance(entry, str) else entry, source)
+        pack = load_pack(_beside(folder, game.name))
+        if any(pairing.pack.name == pack.name for pairing in pairings):
+            raise InputError(
+                f"Two games are named {pack.name!r}. To let another pack's model play it,"
+                " enter an agent such as cwm:pack=FOLDER,name=other."
+            )
+        own = _by_name(game.agents, folder)
+        for name in own.keys() - common.keys():
+            problem = unknown("agent name", name, common)
+            raise InputError(f"{source}, game {pack.name}: {problem} Set it with name=NAME.")
+        entrants = [Entrant.of(spec, pack) for spec in (common | own).values()]
+        if len(entrants) < min(2, pack.players):
+            raise InputError(f"A tournament of {pack.name} needs at least two agents.")
+        for lineup in lineups(entrants, pack.players):
+            pairings.append(Pairing(pack, lineup, game.games or data.games, conditions))
+            if len(pairings) > MAX_PAIRINGS:
+                raise InputError(f"That is over {MAX_PAIRINGS:,} pairings. Enter fewer agents.")
+    return Definition(data.title, conditions, pairings)
+
+
+def _by_name(texts: Iterable[str], folder: Path) -> dict[str, AgentSpec]:
+    specs: dict[str, AgentSpec] = {}
+    for spec in map(parse_spec, texts):
+        if spec.name in specs:
+            raise InputError(f"Two agents are named {spec.name!r}. Give one the option name=OTHER.")
+        specs[spec.name] = replace(spec, pack=spec.pack and _beside(folder, spec.pack))
+    return specs
+
+
+def _beside(folder: Path, game: str) -> str:
+    """A path in a file is relative to that file, if a pack is there."""
+    if game not in known_games() and (folder / game / "game.toml").is_file():
+        return str(folder / game)
+    return game

@@ -1,0 +1,123 @@
+"""Run a round robin into a folder, or finish the one that is there."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import filelock
+
+from cwm.arena.leaderboard.board import Leaderboard, build_leaderboard
+from cwm.arena.leaderboard.publish import publish
+from cwm.arena.scoring.tally import Progress
+from cwm.arena.tables.cluster import ClusterPool
+from cwm.arena.tables.pools import local_pool
+from cwm.arena.tables.runner import check_entrants, play_missing
+from cwm.arena.tables.schedule import Protocol
+from cwm.arena.tournament.definition import Definition, read_definition
+from cwm.arena.tournament.log import Log
+from cwm.arena.tournament.manifest import Manifest, manifest_of, merge, read_manifest
+from cwm.errors import InputError
+from cwm.game.files import write_atomic
+
+LOG_FILE = "records.jsonl"
+MANIFEST_FILE = "tournament.json"
+
+logger = logging.getLogger("cwm")
+
+
+def run_tournament(
+    file: str | Path | None = None,
+    *,
+    out: str | Path,
+    game: str | Path | Sequence[str | Path] | None = None,
+    agents: Sequence[str] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    protocol: Protocol | None = None,
+    move_time: float | None = None,
+    jobs: int = 1,
+    cluster: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Leaderboard:
+    """Play the games that `out` lacks, and write its leaderboard.
+
+    The tournament is that of the TOML `file`. Each of `game` to `move_time` that is given
+    replaces the key of the same name, and `game` and `agents` are enough without a file.
+    """
+    names = [game] if isinstance(game, str | Path) else game
+    given = {
+        "game": names and [str(name) for name in names],
+        "agents": agents,
+        "games": games,
+        "seed": seed,
+        "protocol": protocol,
+        "move_time": move_time,
+    }
+    settings = {key: value for key, value in given.items() if value is not None}
+    definition = read_definition(None if file is None else Path(file), settings)
+    pairings, folder = definition.pairings, Path(out)
+    with _locked(folder):
+        log = Log(folder / LOG_FILE)
+        manifest = _manifest(definition, log, folder)
+        unfinished = [pairing for pairing in pairings if log.played.missing(pairing)]
+        check_entrants(unfinished)
+        _warn_of_uneven_seats(definition)
+        write_atomic(folder / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
+        planned = sum(pairing.games for pairing in pairings)
+        missing = sum(map(log.played.missing, pairings))
+
+        def keep(lines: list[str]) -> None:
+            nonlocal missing
+            log.append(lines)
+            missing -= len(lines)
+            if on_progress:
+                on_progress(Progress(planned - missing, planned, log.tally.totals()))
+
+        keep([])
+        if unfinished:
+            pool = ClusterPool(cluster) if cluster else local_pool(jobs)
+            with contextlib.closing(pool):
+                play_missing(unfinished, log.played, pool, keep)
+        board = build_leaderboard(manifest, log.tally, missing=missing)
+        publish(board, folder)
+    return board
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system releases this lock when its process dies, so none is ever stale."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. A tournament is written to a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(folder / ".lock").acquire(blocking=False)
+    except filelock.Timeout as error:
+        raise InputError(
+            f"Another tournament is running in {folder}. Wait for it, or choose another --out."
+        ) from error
+    with held:
+        yield
+
+
+def _manifest(definition: Definition, log: Log, folder: Path) -> Manifest:
+    manifest = manifest_of(definition)
+    if (folder / MANIFEST_FILE).exists():
+        return merge(read_manifest(folder / MANIFEST_FILE), manifest, log.tally, folder)
+    if log.path.exists() and log.path.stat().st_size:
+        raise InputError(
+            f"{folder} has a {LOG_FILE} but no {MANIFEST_FILE} to say how its games were played."
+            " Choose another --out."
+        )
+    return manifest
+
+
+def _warn_of_uneven_seats(definition: Definition) -> None:
+    uneven = {p.pack.name: p for p in definition.pairings if p.games % p.pack.players}
+    for name, pairing in uneven.items():
+        logger.warning(
+            "Agents will not have each seat of %s equally often: %d games is no multiple of %d.",
+            name,
+            pairing.games,
+            pairing.pack.players,
+        )

@@ -1,0 +1,1 @@
+"""What reports share: tables of text, plots and self-contained pages."""

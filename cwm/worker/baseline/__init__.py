@@ -1,0 +1,1 @@
+"""OpenSpiel's Python bots, run beside a game's code."""

@@ -1,0 +1,83 @@
+import pytest
+from scipy import stats
+
+from cwm.analysis.summary import mean, rate
+from cwm.game.store import save_pack
+from support import PACKS, small_pack, with_edit
+from support.cli import run_cwm
+
+
+def analyze(game, *options):
+    result = run_cwm("analyze", game, "--json", *options)
+    assert result.exit_code == 0, result.stderr
+    return result.json
+
+
+def uncompiled(name, folder):
+    return save_pack(small_pack(name).with_files({"kernel.py": None}), folder / name).path
+
+
+def test_intervals_agree_with_scipy():
+    share = rate([1] * 7 + [0] * 3)
+    assert (share.low, share.high) == pytest.approx(
+        stats.binomtest(7, 10).proportion_ci(0.95, "wilson")
+    )
+    average = mean([11, 12, 16])
+    assert (average.low, average.high) == pytest.approx(
+        stats.ttest_1samp([11, 12, 16], 0).confidence_interval()
+    )
+
+
+def test_a_sweep_does_not_look_certain():
+    assert rate([1] * 10).low < 0.8
+    sweep = mean([1] * 10, (-1, 1))
+    assert sweep.low < 0.8 and sweep.high == 1
+
+
+def test_nim_is_won_by_the_first_player_taking_one(tmp_path):
+    analysis = analyze(uncompiled("nim", tmp_path), "--games", 9, "--sims", 2000)
+    assert analysis["skilled"]["seats"][0]["win_rate"]["value"] == 1
+    assert analysis["skilled"]["draw_rate"]["value"] == 0
+    assert analysis["skilled"]["lengths"] == {"7": 9}
+    assert analysis["skilled"]["most_moves"] == 3
+    openings = [(o["move"], o["games"], o["score"]["value"]) for o in analysis["openings"]]
+    assert openings == [("take 1", 3, 1), ("take 2", 3, 0), ("take 3", 3, 0)]
+    assert [rung["against"] for rung in analysis["ladder"]] == [0, 125, 500, 2000]
+    assert analysis["ladder"][0]["score"]["value"] > 0.5
+    assert analysis["exploitability"] is None
+
+
+def test_a_bad_move_is_never_chosen_and_its_name_stays_text(tmp_path):
+    pack = with_edit(small_pack("dice_race"), '"walk", "gamble"]', '"walk", "gamble", "<b>$x"]')
+    pack = with_edit(pack, '"miss": 0}', '"miss": 0, "<b>$x": -50}')
+    options = save_pack(pack, tmp_path / "race").path, "--games", 4, "--sims", 32
+    analysis = analyze(*options, "--out", tmp_path / "page.html")
+    assert {"move": "<b>$x", "offered": 24} in analysis["never_chosen"]
+    assert len(analysis["random"]["seats"]) == 3
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert page.count("<svg") == 5
+    assert "&lt;b&gt;$x" in page and "<b>" not in page
+    assert analyze(*options) == analysis
+
+
+def test_a_solved_game_reports_its_exploitability(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = run_cwm("analyze", uncompiled("kuhn", tmp_path), "--games", 2, "--sims", 16)
+    text = " ".join(result.stdout.split())
+    assert "worth -0.055" in text and "a perfect opponent gains 0.000" in text
+    assert "Exploitability" in (tmp_path / "kuhn-analysis.html").read_text(encoding="utf-8")
+
+
+def test_a_game_for_one_has_returns_only(tmp_path):
+    pack = with_edit(small_pack("dice_race"), 'else state["turns"] % 3', "else 0")
+    source = pack.files["model.py"].replace("range(3)", "range(1)")
+    pack = pack.with_files({"model.py": source}).with_settings(players=1)
+    folder = save_pack(pack, tmp_path / "solo").path
+    analysis = analyze(folder, "--games", 2, "--sims", 16, "--out", tmp_path / "page.html")
+    assert analysis["skilled"]["draw_rate"] is None
+    assert all(rung["score"] is None for rung in analysis["ladder"])
+
+
+def test_too_little_time_is_said_plainly():
+    result = run_cwm("analyze", PACKS / "dice_race", "--seconds", 1e-9, "--json")
+    assert result.exit_code == 1 and "Raise --seconds" in result.stderr
