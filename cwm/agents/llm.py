@@ -21,6 +21,7 @@ from cwm.llm.service import ServiceOptions
 from cwm.llm.templates import render
 
 RETRIES = 2
+ASKED_AGAIN = "The LLM was asked again after a reply with no legal move."
 MAX_QUOTED_REPLY = 2000  # characters of a rejected reply that are sent back, from its end
 
 
@@ -39,7 +40,7 @@ class LLMAgent:
     def act(self, turn: Turn) -> Decision:
         messages = [Message("user", self._prompt(turn))]
         tokens = 0
-        for _ in range(self._retries + 1):
+        for attempt in range(self._retries + 1):
             try:
                 reply = self._llm.complete(messages, kind="move")
             except UnfinishedReplyError as error:
@@ -54,7 +55,7 @@ class LLMAgent:
                 problem = f"{move[:100]!r} is not a legal move." if move else "No move was stated."
             tokens += reply.tokens
             if move and (turn.legal_actions is None or move in turn.legal_actions):
-                return Decision(move, tokens=tokens)
+                return Decision(move, tokens=tokens, notes=(ASKED_AGAIN,) if attempt else ())
             messages += [
                 Message("assistant", reply.text[-MAX_QUOTED_REPLY:]),
                 Message("user", render("move_again", problem=problem)),

@@ -72,6 +72,9 @@ class Engine(Protocol):
     def positions(self, actions: Sequence[str]) -> list[Position]:
         """The first position and the one after each action."""
 
+    def step(self, before: Position, actions: Sequence[str]) -> Position:
+        """As `position`, but told the position before the last action, so it reads no others."""
+
     def render(self, observation: Observation) -> str:
         """A board for people. The text is untrusted."""
 
@@ -96,7 +99,7 @@ def view_of(
 def shared_prefix(first: Sequence[object], second: Sequence[object]) -> int:
     """How many leading items two sequences have in common."""
     length = min(len(first), len(second))
-    if first[:length] == second[:length]:
-        return length
+    if length and first[: length - 1] == second[: length - 1]:  # a view's last pair often changes
+        return length - (first[length - 1] != second[length - 1])
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (a, b) in pairs if a != b), length)

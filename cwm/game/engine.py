@@ -1,5 +1,6 @@
 """Engines that remember the last line of play."""
 
+import contextlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -35,25 +36,37 @@ class LineEngine(ABC):
         self._positions: list[Position] = []
 
     def position(self, actions: Sequence[str]) -> Position:
-        self._reach(list(actions))
+        self._reach(actions)
         return self._positions[len(actions)]
 
     def positions(self, actions: Sequence[str]) -> list[Position]:
-        self._reach(list(actions))
+        self._reach(actions)
         return self._positions[: len(actions) + 1]
 
-    def _reach(self, actions: list[str]) -> None:
+    def step(self, before: Position, actions: Sequence[str]) -> Position:
+        keep = len(actions) - 1
+        # Each position is made once, so holding this very object shows that the line is the same.
+        if keep >= len(self._positions) or self._positions[keep] is not before:
+            return self.position(actions)
+        if self._actions[keep : keep + 1] != [actions[keep]]:
+            self._branch(keep, [actions[keep]])
+        return self._positions[keep + 1]
+
+    def _reach(self, actions: Sequence[str]) -> None:
         keep = shared_prefix(self._actions, actions)
-        if self._positions and keep == len(actions):
-            return
+        if keep < len(actions) or not self._positions:
+            self._branch(keep, list(actions[keep:]))
+
+    def _branch(self, keep: int, more: list[str]) -> None:
+        """Make the line its first `keep` actions, and then `more`."""
         del self._actions[keep:], self._positions[keep + 1 :]
-        self._extend(actions)
-        if (reached := len(self._actions)) < len(actions):
-            raise IllegalActionError(reached, actions[reached])
+        self._extend(more)
+        if (reached := len(self._actions)) < keep + len(more):
+            raise IllegalActionError(reached, more[reached - keep])
 
     @abstractmethod
-    def _extend(self, actions: list[str]) -> None:
-        """Grow the line, a prefix of `actions`, up to their end or their first illegal one."""
+    def _extend(self, more: list[str]) -> None:
+        """Add `more` to the line, up to their end or their first illegal one."""
 
 
 class LocalEngine(LineEngine):
@@ -66,8 +79,17 @@ class LocalEngine(LineEngine):
 
     def state(self, actions: Sequence[str]) -> State:
         """The model's own state after `actions`."""
-        self._reach(list(actions))
+        self._reach(actions)
         return self._states[len(actions)]
+
+    def follow(self, keep: int, more: list[str], first: int) -> tuple[list[Position], State]:
+        """Play the legal start of `more` after `keep` actions of the last line.
+
+        Gives the positions from number `first` on, and the last one's state.
+        """
+        with contextlib.suppress(IllegalActionError):
+            self._branch(keep, more)
+        return self._positions[first:], self._states[-1]
 
     def render(self, observation: Observation) -> str:
         if render := getattr(self.model, "render", None):
@@ -77,11 +99,11 @@ class LocalEngine(LineEngine):
     def close(self) -> None:
         """Nothing is held but memory."""
 
-    def _extend(self, actions: list[str]) -> None:
+    def _extend(self, more: list[str]) -> None:
         del self._states[len(self._positions) :]
         if not self._positions:
             self._push(self.model.get_initial_state())
-        for action in actions[len(self._actions) :]:
+        for action in more:
             if action not in self._positions[-1].legal_actions:
                 return
             self._push(self.model.apply_action(self._states[-1], action))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from cwm.errors import ModelError
 from cwm.game.contract import Engine, Position
 from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.line import Line
 
 # Chooses a player's move from the positions and the actions so far.
 Policy = Callable[[list[Position], list[str]], str]
@@ -31,20 +32,20 @@ def random_action(position: Position, rng: random.Random) -> str:
 
 
 def playout(
-    engine: Engine, rng: random.Random, policy: Policy | None = None
+    engine: Engine, rng: random.Random, policy: Policy | None = None, *, turn_cap: int | None = None
 ) -> tuple[list[str], list[Position]]:
-    """One whole game. Chance follows `rng`, and so do the players unless there is a policy."""
-    actions: list[str] = []
-    positions = [engine.position(actions)]
-    while not (position := positions[-1]).terminal:
-        if len(actions) >= MAX_GAME_LENGTH:
-            raise ModelError(f"The game has not ended after {MAX_GAME_LENGTH:,} actions")
+    """One game, to its end or its cap: the last position is terminal only if the rules ended it.
+
+    Chance follows `rng`, and so do the players unless there is a policy.
+    """
+    line = Line(engine, turn_cap=turn_cap)
+    while not line.over:
+        position = line.position
         if policy and position.player >= 0 and position.legal_actions:
-            actions.append(policy(positions, actions))
+            line.push(policy(line.positions, line.actions))
         else:
-            actions.append(random_action(position, rng))
-        positions.append(engine.position(actions))
-    return actions, positions
+            line.push(random_action(position, rng))
+    return line.actions, line.positions
 
 
 def returns_of(positions: Sequence[Position]) -> list[float]:
@@ -62,14 +63,16 @@ class Payoffs:
     zero_sum: bool
 
 
-def estimate_payoffs(
-    engine: Engine, *, lowest: float | None = None, highest: float | None = None, games: int = 30
-) -> Payoffs:
-    """Fill in from seeded random play what a pack does not state about its returns."""
-    rng = random.Random(0)
-    results = [returns_of(playout(engine, rng)[1]) for _ in range(games)]
+def estimate_payoffs(engine: Engine, *, turn_cap: int | None = None, games: int = 30) -> Payoffs:
+    """From seeded random play, of fewer games where they are very long."""
+    rng, played = random.Random(0), 0
+    results: list[list[float]] = []
+    while len(results) < games and played < 3 * MAX_GAME_LENGTH:
+        actions, positions = playout(engine, rng, turn_cap=turn_cap)
+        results.append(returns_of(positions))
+        played += len(actions)
     return Payoffs(
-        min(map(min, results)) if lowest is None else lowest,
-        max(map(max, results)) if highest is None else highest,
+        min(map(min, results)),
+        max(map(max, results)),
         all(abs(sum(result)) < 1e-9 for result in results),
     )

@@ -1,17 +1,23 @@
 """The one record format, for training games, test games, matches and tournaments."""
 
+import codecs
+import io
 import json
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from cwm.errors import InputError
+from cwm.errors import InputError, unknown
 from cwm.game.contract import Observation, Position, View
-from cwm.game.files import destination, parse, read_text, write_atomic
+from cwm.game.files import decode, destination, parse, write_atomic
 from cwm.game.limits import MAX_GAME_LENGTH, MAX_LEGAL_ACTIONS, MAX_RECORDS_BYTES
+from cwm.game.pack import Pack
 from cwm.game.playout import returns_of
+
+_SUGGESTED_IDS = 20
 
 
 class _Part(BaseModel):
@@ -58,6 +64,7 @@ class Record(_Part):
     unfinished: bool | None = None  # a saved game, or a position that shows something
     options: dict[str, bool | int | str] | None = None  # every option's value, if the game has any
     capped: bool | None = None  # it was stopped at the turn cap, with the returns so far
+    game_folder: str | None = None  # where its pack was, unless the game is bundled
     agents: list[str] | None = None  # by seat
     seed: int | None = None
     forfeit: Forfeit | None = None
@@ -86,9 +93,14 @@ class Record(_Part):
             returns=returns_of(positions),
             steps=steps,
             final_observations=list(positions[-1].observations),
-            unfinished=None if positions[-1].terminal else True,
+            unfinished=None if positions[-1].terminal or more.get("capped") else True,
             **more,
         )
+
+    @property
+    def stopped(self) -> bool:
+        """Its last position is not one where the rules end the game."""
+        return bool(self.unfinished or self.forfeit or self.capped)
 
     @property
     def actions(self) -> list[str]:
@@ -126,6 +138,9 @@ class Record(_Part):
             final_observations=seen(self.final_observations),
             viewer=viewer,
             unfinished=self.unfinished or (True if self.forfeit else None),
+            options=self.options,
+            capped=self.capped,
+            game_folder=self.game_folder,
         )
 
     def view(self, player: int) -> View:
@@ -146,6 +161,20 @@ class Record(_Part):
         return json.dumps(data, separators=(",", ":")) + "\n"
 
 
+def origin_of(pack: Pack) -> dict[str, Any]:
+    """The keys of a record that say which variant was played, and where to find its pack."""
+    folder = os.path.realpath(pack.path) if pack.path and not pack.bundled else None
+    return {"options": pack.options or None, "game_folder": folder}
+
+
+def variant_played(pack: Pack, record: Record) -> Pack:
+    """`pack` with the record's options. Those that were already chosen must agree with them."""
+    variant = pack.with_options(record.options or {})
+    if any(variant.options[name] != value for name, value in pack.changed.items()):
+        raise InputError(f"Game {record.id!r} is of {variant.label}, not of {pack.label}.")
+    return variant
+
+
 def parse_record(line: str | bytes, source: object) -> Record:
     try:
         data = json.loads(line)
@@ -155,11 +184,63 @@ def parse_record(line: str | bytes, source: object) -> Record:
 
 
 def read_records(path: Path) -> list[Record]:
-    lines = enumerate(read_text(path, limit=MAX_RECORDS_BYTES).split("\n"), start=1)
-    records = [parse_record(line, f"{path}, line {n}") for n, line in lines if line.strip()]
-    if not records:
+    return [parse_record(line, source) for source, line in _lines(path)]
+
+
+def find_record(path: Path, *, number: int = 1, id: str | None = None) -> tuple[Record, int]:
+    """One game of a file, by its `id` or else its number, and how many games the file holds.
+
+    Only that game is kept in memory.
+    """
+    found, count, ids = None, 0, []
+    for count, (source, line) in enumerate(_lines(path), start=1):
+        if found is None and id is None and count == number:
+            found = parse_record(line, source)
+        elif found is None and id is not None:
+            if (its_id := _id_in(line, source)) == id:
+                found = parse_record(line, source)
+            elif count <= _SUGGESTED_IDS:
+                ids.append(its_id)
+    if found:
+        return found, count
+    if id is not None:
+        raise unknown("id", id, ids)
+    raise InputError(f"{path} has no game {number}. The last is --number {count}.")
+
+
+def _id_in(line: str, source: str) -> str:
+    try:
+        return str(json.loads(line)["id"])
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return parse_record(line, source).id  # which says what is wrong with it
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line that holds something, after its place in the file."""
+    too_large = InputError(f"{path} is larger than the limit of {MAX_RECORDS_BYTES:,} bytes.")
+    empty, number, room = True, 0, MAX_RECORDS_BYTES
+    try:
+        with path.open("rb") as file:
+            if os.fstat(file.fileno()).st_size > room:
+                raise too_large
+            wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            # Latin-1 keeps each byte, for `decode` to judge.
+            text = io.TextIOWrapper(file, "utf-16" if wide else "latin-1")
+            while line := text.readline(room + 1):
+                number, room = number + 1, room - len(line)
+                if room < 0:
+                    raise too_large
+                if not wide and ("\0" in line or not line.isascii()):
+                    line = decode(line.encode("latin-1"), path)
+                if line.strip():
+                    empty = False
+                    yield f"{path}, line {number}", line
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not text. Save it as UTF-8.") from error
+    if empty:
         raise InputError(f"{path} holds no records.")
-    return records
 
 
 def records_destination(path: Path) -> Path:

@@ -36,14 +36,16 @@ class SandboxedEngine(LineEngine):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _extend(self, actions: list[str]) -> None:
+    def _extend(self, more: list[str]) -> None:
         keep = len(self._actions) if self._worker_knows_line and self._program.running else 0
         self._worker_knows_line = False
-        reply = self._program.ask(Extend(keep, actions[keep:], len(self._positions)))
-        positions = [*self._positions, *(checked_position(*fields) for fields in reply)]
-        if not 1 <= len(positions) <= len(actions) + 1:
+        reply = self._program.ask(Extend(keep, self._actions[keep:] + more, len(self._positions)))
+        positions = [checked_position(*fields) for fields in reply]
+        played = len(positions) - (not self._positions)  # the first position follows no action
+        if not 0 <= played <= len(more):
             raise ModelError(GARBLED)
-        self._positions, self._actions = positions, actions[: len(positions) - 1]
+        self._positions += positions
+        self._actions += more[:played]
         self._worker_knows_line = True
 
 

@@ -4,13 +4,11 @@ import functools
 import json
 
 from cwm.errors import ModelError
-from cwm.game.engine import IllegalActionError, LocalEngine
+from cwm.game.engine import LocalEngine
 from cwm.game.limits import MAX_STATE_BYTES
 from cwm.worker import loader
 from cwm.worker.calls.engine import Extend, Fields, Offers, Render
 from cwm.worker.serve import answers
-
-_line: list[str] = []
 
 
 @functools.cache
@@ -20,17 +18,12 @@ def _engine() -> LocalEngine:
 
 @answers
 def extend(call: Extend) -> list[Fields]:
-    _line[call.keep :] = call.actions
-    try:
-        positions = _engine().positions(_line)
-    except IllegalActionError as error:
-        del _line[error.index :]
-        positions = _engine().positions(_line)
-    if len(json.dumps(_engine().state(_line), default=repr, skipkeys=True)) > MAX_STATE_BYTES:
+    positions, state = _engine().follow(call.keep, call.actions, call.first)
+    if len(json.dumps(state, default=repr, skipkeys=True)) > MAX_STATE_BYTES:
         raise ModelError(f"A state is larger than the limit of {MAX_STATE_BYTES:,} bytes of JSON")
     return [
         (p.player, p.legal_actions, p.chance_probabilities, p.observations, p.rewards)
-        for p in positions[call.first :]
+        for p in positions
     ]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cwm.agents.llm import LLMAgent
+from cwm.agents.llm import ASKED_AGAIN, LLMAgent
 from cwm.agents.protocol import Decision, ForfeitError, Turn, VoidGameError
 from cwm.agents.specs import make_agent
 from cwm.errors import InputError
@@ -35,7 +35,9 @@ def test_with_no_legal_moves_shown_its_answer_goes_to_the_referee_as_it_is():
 def test_it_is_told_what_was_wrong_and_asked_again():
     cut = CutReplyError(Reply("Move: take 1", 1, 1))
     llm = ScriptedLLM("take 1 is legal, but\nMove: take 9", cut, "Move: only listed")
-    assert LLMAgent(NIM, llm).act(turn()) == Decision("only listed", tokens=28)
+    assert LLMAgent(NIM, llm).act(turn()) == Decision(
+        "only listed", tokens=28, notes=(ASKED_AGAIN,)
+    )
     assert "'take 9' is not a legal move" in llm.asked[1][-1].text
     assert "cut short" in llm.asked[2][-1].text
 

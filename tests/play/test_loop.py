@@ -6,7 +6,8 @@ from cwm.agents.protocol import Decision
 from cwm.agents.uniform import UniformAgent
 from cwm.game.contract import CHANCE, Position
 from cwm.game.records import Forfeit, Record, parse_record
-from cwm.play.loop import deal, outcomes, play_game
+from cwm.play.chance import deal
+from cwm.play.loop import outcomes, play_game
 from cwm.runtime.engine import open_model
 from support import small_pack
 from support.bots import Failing, First

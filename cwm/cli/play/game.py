@@ -10,7 +10,7 @@ from cwm.game.contract import CHANCE, Position, view_of
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
-from cwm.play.loop import deal
+from cwm.play.chance import deal
 
 
 class Game:

@@ -41,7 +41,7 @@ def describe_samples(records: Sequence[Record]) -> str:
         for index, step in enumerate(record.steps):
             lines += [shown.get((game, index), ""), _action_line(index, step)]
         lines.append(shown.get((game, len(record.steps)), ""))
-        stopped = record.unfinished or record.forfeit
+        stopped = record.stopped
         lines.append("The record stops here.\n" if stopped else f"Returns: {record.returns}\n")
     return "\n".join(filter(None, lines))
 

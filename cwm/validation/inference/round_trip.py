@@ -25,7 +25,7 @@ def round_trip(model: Engine, draws: Draws, record: Record) -> tuple[int, Failur
     result = try_sampler(model, draws, method, whole)
     if result.failure:
         return _longest_prefix(model, draws, method, whole, result)
-    if record.unfinished or record.forfeit:
+    if record.stopped:
         return steps, None
     try:
         failure = _check_ending(model, draws, method, whole, result.history, record.returns)

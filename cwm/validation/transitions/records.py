@@ -89,7 +89,7 @@ def _expected(record: Record, count: int) -> Expected:
     """What `record` holds about the position after `count` actions."""
     rewards = record.steps[count - 1].rewards if count else None
     if count == len(record.steps):
-        ended = not (record.unfinished or record.forfeit)
+        ended = not record.stopped
         return Expected(
             player=TERMINAL if ended else None,
             observations=record.final_observations,
