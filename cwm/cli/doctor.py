@@ -8,12 +8,14 @@ import typer
 from rich.table import Table
 
 from cwm.cli.console import JsonOption, plain, print_json, print_trimmed
+from cwm.errors import CwmError
+from cwm.game.code import Code
 from cwm.game.folders import cache_folder, user_games
 from cwm.llm.providers import DEFAULT_MODELS, configured_providers
 from cwm.llm.service import key_variable
-from cwm_sandbox import SandboxError, Worker, confinement
-
-_PROBE = "cwm.worker.probes.compiler"
+from cwm.runtime.program import Program
+from cwm.worker.calls.probes import DescribeCompiler
+from cwm_sandbox import SandboxError, confinement
 
 
 def command(as_json: JsonOption = False) -> None:
@@ -50,9 +52,9 @@ def _sandbox() -> dict[str, Any]:
 
 def _compiler() -> dict[str, Any]:
     try:
-        with Worker([_PROBE], require_confinement=False) as worker:
-            name = worker.call(f"{_PROBE}:describe", {}, timeout=60)
-    except SandboxError as error:
+        with Program(Code({}, trusted=True), [DescribeCompiler]) as program:
+            name = program.ask(DescribeCompiler())
+    except CwmError as error:
         return {"ok": False, "name": None, "problem": str(error)}
     return {"ok": True, "name": name, "problem": None}
 

@@ -1,19 +1,23 @@
 """What the pipeline asks about compiled code: is it right, and how fast is it?"""
 
 import random
+from collections.abc import Sequence
+from itertools import repeat
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import Tier, view_of
 from cwm.game.pack import Pack
 from cwm.game.playout import playout
 from cwm.runtime.engine import open_model
 from cwm.runtime.lockstep import KernelReport as KernelReport
 from cwm.runtime.lockstep import check_kernel as check_kernel
+from cwm.runtime.program import Program
 from cwm.runtime.searcher import Searcher
-from cwm.runtime.untyped import COMPILE_SECONDS, Program
+from cwm.worker.calls.probes import CompileValue, LoadValue, TryValue
 from cwm.worker.calls.search import SearchOptions
 
-_VALUE_TOOLS = "cwm.worker.probes.value"  # named, not imported: it would load Numba here
+_VALUE_STATES = 1_500  # along the given lines, and again in random play
 
 
 def trust_kernel(pack: Pack) -> Pack:
@@ -31,23 +35,26 @@ def measure_speed(pack: Pack, seconds: float = 1.0) -> float:
     player = positions[first].player
     view = view_of(positions[: first + 1], actions[:first], player, pack.information)
     options = SearchOptions(seconds=seconds, solver=False, reuse=False)
-    tier: Tier = "compiled" if "kernel.py" in pack.files else "python"
+    tier: Tier = "compiled" if Part.KERNEL in pack.parts else "python"
     with Searcher(pack, tier=tier, use_value=False) as searcher:
         result = searcher.search(view, player, seed=0, options=options)
     return result.simulations / result.processor_seconds
 
 
-def check_value(pack: Pack) -> str | None:
-    """What is wrong with the pack's `value.py` on the tier that will play, if anything."""
+def check_value(pack: Pack, *, lines: Sequence[Sequence[str]] = ()) -> str | None:
+    """What is wrong with `value.py` on the tier that will play, along `lines` or in random play."""
     try:
-        with Program(pack.files, tools=[_VALUE_TOOLS], trusted=pack.bundled) as program:
-            program.call(f"{_VALUE_TOOLS}:load")
+        with Program(pack.code(Part.MODEL, Part.KERNEL, Part.VALUE), [TryValue]) as program:
+            program.ask(LoadValue())
             if pack.tier == "compiled":
-                hidden = pack.information == "imperfect"
-                program.call(
-                    f"{_VALUE_TOOLS}:compile_value", timeout=COMPILE_SECONDS, hidden=hidden
-                )
-            program.call(f"{_VALUE_TOOLS}:try_value", players=pack.players)
+                program.ask(CompileValue(pack.hidden))
+            for source in (iter(lines), repeat(())):
+                states = 0
+                for seed, line in enumerate(source):
+                    call = TryValue(list(line), seed, pack.players, pack.settings.turn_cap)
+                    states += max(program.ask(call), 1)
+                    if states >= _VALUE_STATES:
+                        break
     except ModelError as error:
         return str(error)
     return None

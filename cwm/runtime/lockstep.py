@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated
-
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from cwm.errors import ModelError
+from cwm.game import cache
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
-from cwm.runtime.untyped import COMPILE_SECONDS, Program
+from cwm.runtime.program import GARBLED, Program
+from cwm.worker.calls.probes import CompileKernel, LoadKernel, LockstepGame, PlayLockstep
 
 BATCH = 20
 ENOUGH_FAILURES = 20  # to choose a short one from
-_TOOLS = "cwm.worker.probes.lockstep"  # named, not imported: it would load Numba here
+STEPS_AN_ENDING = 1_000  # however long the games, one is played to its end for so many steps
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,20 @@ class KernelReport:
         return not self.message
 
 
-class _Game(BaseModel):
-    actions: list[str]
-    failure: str | None
+def require_lockstep(pack: Pack) -> None:
+    """Check the kernel of this variant, unless it has passed before. A difference is an error."""
+    if pack.tier == "compiled":
+        return
+    report = check_kernel(pack)
+    if not report.ok:
+        difference = report.message.partition("\n")[0]
+        raise ModelError(f"kernel.py does not match the model: {difference}", file=Part.KERNEL.file)
+    remember_lockstep(pack)
 
 
-_GAMES: TypeAdapter[list[_Game]] = TypeAdapter(Annotated[list[_Game], Field(min_length=1)])
+def remember_lockstep(pack: Pack) -> None:
+    """Note that this kernel has matched this model with these options, which sets `pack.tier`."""
+    cache.remember("lockstep", pack.kernel_digest, b"")
 
 
 def check_kernel(
@@ -40,20 +48,21 @@ def check_kernel(
 ) -> KernelReport:
     """Follow `lines`, then `steps` random actions, and report the shortest failing game."""
     played = walked = 0
-    failed: list[_Game] = []
+    failed: list[LockstepGame] = []
     try:
-        with Program(pack.files, tools=[_TOOLS], trusted=pack.bundled) as program:
-            hidden = pack.information == "imperfect"
-            program.call(f"{_TOOLS}:load", players=pack.players, hidden=hidden)
-            program.call(f"{_TOOLS}:compile_kernel", timeout=COMPILE_SECONDS)
-            for played, game in enumerate(_games(program, lines, seed), start=1):
+        with Program(pack.code(Part.MODEL, Part.KERNEL), [PlayLockstep]) as program:
+            program.ask(LoadKernel(pack.players, pack.hidden))
+            program.ask(CompileKernel())
+            games = _games(program, lines, seed, pack.settings.turn_cap)
+            for played, game in enumerate(games, start=1):
                 if game.failure:
                     failed.append(game)
                 if played > len(lines):
                     walked += len(game.actions) + 1
-                if walked >= steps or len(failed) == ENOUGH_FAILURES:
+                enough = walked >= steps and played - len(lines) >= steps // STEPS_AN_ENDING
+                if enough or len(failed) == ENOUGH_FAILURES:
                     break
-    except (ModelError, ValidationError) as error:
+    except ModelError as error:
         return KernelReport(0.0, str(error))
     if not failed:
         return KernelReport(1.0)
@@ -61,16 +70,16 @@ def check_kernel(
     return KernelReport(1 - len(failed) / played, str(shortest.failure), shortest.actions)
 
 
-def _games(program: Program, lines: Sequence[Sequence[str]], seed: int) -> Iterator[_Game]:
+def _games(
+    program: Program, lines: Sequence[Sequence[str]], seed: int, cap: int | None
+) -> Iterator[LockstepGame]:
     """Games without end. Each has its own seed, so the size of a batch changes nothing."""
     done = 0
     while True:
         numbers = range(done, done + BATCH)
-        reply = program.call(
-            f"{_TOOLS}:play",
-            lines=[list(lines[n]) if n < len(lines) else [] for n in numbers],
-            seeds=[derive_seed(seed, n) for n in numbers],
-        )
-        games = _GAMES.validate_python(reply)
+        given = [list(lines[n]) if n < len(lines) else [] for n in numbers]
+        games = program.ask(PlayLockstep(given, [derive_seed(seed, n) for n in numbers], cap))
+        if not games:
+            raise ModelError(GARBLED)
         done += len(games)
         yield from games

@@ -5,12 +5,14 @@ from contextlib import closing
 from dataclasses import replace
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.referees.source import Referee
 from cwm.runtime.engine import open_model
 from cwm.runtime.kernels import check_kernel, check_value
 from cwm.validation.contract.properties import check_properties
+from cwm.validation.features import check_features
 from cwm.validation.games import PlayError, sample_games
 from cwm.validation.inference.check import check_inference
 from cwm.validation.report import Failure, Report, hung, shortest
@@ -65,6 +67,11 @@ def check_pack(
     if not failures:
         on_progress("Checking the kernel and the value function")
         failures = _other_code(pack, lines, seed, transitions)
+        if not failures and Part.FEATURES in pack.parts:
+            on_progress("Checking the features")
+            features = check_features(pack, seed=seed, lines=lines)
+            failures, unverified = features.failures, unverified + features.unverified
+            report = replace(report, features=features.features)
     elif pack.files.keys() & {"kernel.py", "value.py"}:
         unverified += ("the kernel and the value function, because the model fails.",)
     if pack.information == "imperfect" and not sound:

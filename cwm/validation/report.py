@@ -21,12 +21,19 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class FeatureCounts:
+    states: int  # in which features.py was tried, for every seat
+    twins: int | None  # pairs of states that a seat cannot tell apart; None if nothing is hidden
+
+
+@dataclass(frozen=True)
 class Report:
     transition: float | None = None  # the share of transitions that passed; None if none was tested
     inference: float | None = None  # the share of sampled decision points that passed
     transitions: int = 0
     failures: list[Failure] = field(default_factory=list)
     unverified: tuple[str, ...] = ()  # what could not be checked, a sentence each
+    features: FeatureCounts | None = None
 
     @property
     def ok(self) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from cwm.errors import ModelError
-from cwm.runtime.untyped import Program
+from cwm.runtime.program import Program
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.contract.properties import check_properties
 from cwm.validation.inference.check import check_inference
@@ -20,18 +20,19 @@ KUHN = small_pack("kuhn").with_files({"inference.py": SAMPLERS})
 
 @pytest.fixture
 def forge(monkeypatch):
-    call = Program.call
+    exchange = Program._exchange
 
     def forge(probe, reply):
-        def forged(self, function, **args):
-            return reply if function.__name__ == probe else call(self, function, **args)
+        def forged(self, function, request, timeout):
+            asked = request["name"].endswith(f".{probe}")
+            return reply if asked else exchange(self, function, request, timeout)
 
-        monkeypatch.setattr(Program, "call", forged)
+        monkeypatch.setattr(Program, "_exchange", forged)
 
     return forge
 
 
-@pytest.mark.parametrize("probe", ["audit_game", "play_twins"])
+@pytest.mark.parametrize("probe", ["Audit", "ForkGame"])
 def test_the_property_checks_report_it(forge, probe):
     forge(probe, {"actions": 1, "length": 1, "hidden": {"player": 0, "lines": []}})
     assert "garbled" in check_properties(KUHN, seed=0)[0].message
@@ -40,11 +41,11 @@ def test_the_property_checks_report_it(forge, probe):
 @pytest.mark.parametrize(
     ("probe", "reply", "words"),
     [
-        ("functions", 1, "garbled"),
-        ("state_position", [], "garbled"),
-        ("exact_worlds", [["[]", "{}", -1]], "garbled"),
-        ("sampled_worlds", [["no JSON", "{}", 1]], "garbled"),
-        ("sampled_worlds", [["[]", "{}", 10**12]], "did not give"),
+        ("Offers", 1, "garbled"),
+        ("DrawState", [], "garbled"),
+        ("ExactWorlds", [["[]", "{}", -1]], "garbled"),
+        ("DrawWorlds", [["no JSON", "{}", 1]], "garbled"),
+        ("DrawWorlds", [["[]", "{}", 10**12]], "did not give"),
     ],
 )
 def test_the_inference_checks_report_it(forge, probe, reply, words):
@@ -53,12 +54,12 @@ def test_the_inference_checks_report_it(forge, probe, reply, words):
 
 
 def test_a_history_is_a_list_of_strings(forge):
-    forge("histories", [7])
+    forge("DrawHistories", [7])
     report = check_inference(small_pack("kuhn"), seed=0)
     assert "garbled" in report.failures[0].message
 
 
 def test_coverage_raises_a_model_error(forge):
-    forge("lines_run", [[]])
+    forge("LinesRun", [[]])
     with pytest.raises(ModelError, match="garbled"):
         unrun_lines(KUHN, [])

@@ -2,9 +2,9 @@ import pytest
 
 from cwm.game.records import Forfeit, Record, Step
 from cwm.runtime.engine import open_model
-from cwm.runtime.untyped import Program
 from cwm.validation.games import sample_games
 from cwm.validation.transitions.records import check_records
+from cwm.worker.calls.engine import Extend
 from support import small_pack, with_edit
 
 NIM, KUHN = small_pack("nim"), small_pack("kuhn")
@@ -62,7 +62,7 @@ def test_a_model_that_does_not_load_fails_everything():
 
 def test_a_hang_ends_the_check_at_the_first_record(monkeypatch):
     records = [record(NIM, LINE)] * 50
-    monkeypatch.setitem(Program.call.__kwdefaults__, "timeout", 1.0)
+    monkeypatch.setattr(Extend, "time_limit", 1.0)
     start = "def get_rewards(state):\n"
     report = check_records(
         with_edit(NIM, start, start + "    while state['stones'] == 7: pass\n"), records

@@ -1,5 +1,6 @@
 import pytest
 
+from cwm.game.code import Part
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.contract.properties import check_properties
 from cwm.validation.contract.shape import measure_shape
@@ -11,18 +12,18 @@ from support import small_pack, with_edit
 )
 def test_the_shape_comes_from_play(name, information):
     pack = small_pack(name)
-    assert measure_shape(pack.files["model.py"]).information == information
+    assert measure_shape(pack.code(Part.MODEL)).information == information
     assert check_properties(pack, seed=0) == []
 
 
 def test_observations_may_differ_by_seat_and_hide_nothing():
     pack = with_edit(small_pack("nim"), "dict(state), dict(state)", "dict(state, me=0), state")
-    assert measure_shape(pack.files["model.py"]).information == "perfect"
+    assert measure_shape(pack.code(Part.MODEL)).information == "perfect"
 
 
 def test_a_card_that_nobody_sees_is_hidden_information():
     pack = with_edit(small_pack("kuhn"), 'state["cards"][seat : seat + 1]', "None")
-    assert measure_shape(pack.files["model.py"]).information == "imperfect"
+    assert measure_shape(pack.code(Part.MODEL)).information == "imperfect"
 
 
 @pytest.mark.parametrize(

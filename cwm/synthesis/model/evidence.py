@@ -115,7 +115,7 @@ def _consult(
     with consulting(referee) as engine:
         games = sample_games(engine, name, seed=seed, transitions=options.transitions // TEST_SHARE)
         if referee.source is not None:
-            shape = measure_shape(referee.source, seed=seed, trusted=referee.trusted)
+            shape = measure_shape(referee.code, seed=seed)
             facts["information"] = shape.information
         for record in records:
             if record.viewer is not None:

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterable, Sequence
 
+from cwm.game.code import Part
 from cwm.game.pack import Pack
-from cwm.runtime.untyped import Program
-from cwm.validation.replies import checked
-from cwm.worker.probes import trace
+from cwm.runtime.program import Program
+from cwm.worker.calls.probes import LinesRun
 
 _ACTIONS_A_CALL = 300  # tracing is slow, and each call must end within its timeout
 # These compile to nothing, or guard against what legal play never does.
@@ -22,9 +22,9 @@ def unrun_lines(pack: Pack, lines: Iterable[Sequence[str]]) -> list[tuple[int, s
             batches.append([])
         batches[-1].append(list(line))
     ran: set[int] = set()
-    with Program({"model.py": source}, tools=[trace], trusted=pack.bundled) as program:
+    with Program(pack.code(Part.MODEL), [LinesRun]) as program:
         for batch in batches:
-            ran |= checked(set[int], program.call(trace.lines_run, source=source, lines=batch))
+            ran.update(program.ask(LinesRun(source, batch)))
     unrun = {
         node.lineno
         for node in ast.walk(ast.parse(source))

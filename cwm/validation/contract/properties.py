@@ -1,21 +1,19 @@
 """The checks that need no referee."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import Any
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import shared_prefix
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
-from cwm.runtime.untyped import Program
+from cwm.runtime.program import Program
 from cwm.validation.contract.shape import check_shape
-from cwm.validation.replies import checked
 from cwm.validation.report import Failure, error_kind, hung, shortest
 from cwm.validation.wording import after, clip, differing_fields, show
-from cwm.worker.probes import audit
+from cwm.worker.calls.probes import Audit, AuditedGame
 
 GAME_SECONDS = 15.0  # less than a call's timeout, so that a loop is caught with its traceback
 _GAMES = 200
@@ -24,28 +22,15 @@ _REPEATED_GAMES = 3
 _SLACK = 1e-9
 
 
-@dataclass(frozen=True)
-class _Game:
-    """As `audit_game` reports it."""
-
-    actions: list[str]
-    rewards: list[list[float]]
-    digests: list[str]
-    moves: int
-    state: str | None = None
-    breach: tuple[str, str] | tuple[str, str, Any, Any] | None = None
-    endless: bool = False
-
-
 def check_properties(
     pack: Pack, *, seed: int, lines: Iterable[Sequence[str]] = ()
 ) -> list[Failure]:
     """Breaches of the contract and of game.toml, along `lines` and in random play."""
     failures: list[Failure] = []
-    games: list[_Game] = []
+    games: list[AuditedGame] = []
     try:
         with _auditor(pack) as program:
-            for game in chain(_play(program, lines, seed), _play(program, repeat([]), seed)):
+            for game in chain(*(_play(program, pack, each, seed) for each in (lines, repeat([])))):
                 games.append(game)
                 failures += _judge(pack, game)
                 if hung(failures):
@@ -59,38 +44,40 @@ def check_properties(
 
 
 def _auditor(pack: Pack) -> Program:
-    return Program({"model.py": pack.model}, tools=[audit], trusted=pack.bundled)
+    return Program(pack.code(Part.MODEL), [Audit])
 
 
-def _play(program: Program, lines: Iterable[Sequence[str]], seed: int) -> Iterator[_Game]:
+def _play(
+    program: Program, pack: Pack, lines: Iterable[Sequence[str]], seed: int
+) -> Iterator[AuditedGame]:
     played = 0
     for number, line in zip(range(_GAMES), lines, strict=False):
-        game = _audit(program, line, derive_seed(seed, number))
+        game = _audit(program, pack, line, derive_seed(seed, number))
         yield game
         played += len(game.actions)
         if played >= _ACTIONS:
             return
 
 
-def _audit(program: Program, line: Sequence[str], seed: int) -> _Game:
-    reply = program.call(audit.audit_game, line=list(line), seed=seed, seconds=GAME_SECONDS)
-    return checked(_Game, reply)
+def _audit(program: Program, pack: Pack, line: Sequence[str], seed: int) -> AuditedGame:
+    return program.ask(Audit(list(line), seed, GAME_SECONDS, pack.settings.turn_cap))
 
 
-def _judge(pack: Pack, game: _Game) -> list[Failure]:
+def _judge(pack: Pack, game: AuditedGame) -> list[Failure]:
     actions = game.actions
     if game.breach:
-        kind, problem, *values = game.breach
+        kind, problem, values = game.breach.kind, game.breach.problem, game.breach.values
         names = ("before", "after") if kind == "mutation" else ("first", "then")
         fields = differing_fields("value", values[0], values[1], names) if values else []
         message = f"{after(actions)} {problem}" + "".join(f"\n- {line}" for line in fields)
         if game.state:
             message += f"\nThe last state that could be read: {game.state}"
         return [Failure(kind, message, actions)]
-    if game.endless:
+    if not game.ended and pack.settings.turn_cap is None:
         message = (
             f"A game of random play has not ended after {MAX_GAME_LENGTH:,} actions. It began"
             f" {show(actions[:30])} and was still going with {show(actions[-10:])}."
+            " If the rules let play go on for ever, game.toml needs a turn_cap."
         )
         return [Failure("endless", message, actions)]
     return [
@@ -99,26 +86,25 @@ def _judge(pack: Pack, game: _Game) -> list[Failure]:
     ]
 
 
-def _against_settings(pack: Pack, game: _Game) -> Iterator[str]:
-    settings = pack.settings
-    if counts := {len(rewards) for rewards in game.rewards} - {settings.players}:
-        yield f"the model had {min(counts)} players, where game.toml says {settings.players}"
+def _against_settings(pack: Pack, game: AuditedGame) -> Iterator[str]:
+    if counts := {len(rewards) for rewards in game.rewards} - {pack.players}:
+        yield f"the model had {min(counts)} players, where game.toml says {pack.players}"
         return
     returns = [sum(earned) for earned in zip(*game.rewards[1:], strict=True)]
-    lowest, highest = settings.min_return, settings.max_return
+    lowest, highest = (pack.min_return, pack.max_return) if game.ended else (None, None)
     if lowest is not None and any(value < lowest - _SLACK for value in returns):
         yield f"the returns {returns} fall below game.toml's min_return of {lowest}"
     if highest is not None and any(value > highest + _SLACK for value in returns):
         yield f"the returns {returns} pass game.toml's max_return of {highest}"
-    if settings.max_length is not None and game.moves > settings.max_length:
-        yield f"its {game.moves} moves pass game.toml's max_length of {settings.max_length}"
+    if pack.max_length is not None and game.moves > pack.max_length:
+        yield f"its {game.moves} moves pass game.toml's max_length of {pack.max_length}"
 
 
-def _repeat(pack: Pack, games: list[_Game]) -> list[Failure]:
+def _repeat(pack: Pack, games: list[AuditedGame]) -> list[Failure]:
     """Replay games in a new process and another order, where sets and globals may differ."""
     with _auditor(pack) as program:
         for game in reversed(games):
-            again = _audit(program, game.actions, 0)
+            again = _audit(program, pack, game.actions, 0)
             if again.digests != game.digests:
                 actions = game.actions[: shared_prefix(game.digests, again.digests)]
                 message = (

@@ -2,29 +2,17 @@
 
 from dataclasses import dataclass
 
+from cwm.game.code import Code, Part
 from cwm.game.contract import Information
 from cwm.game.pack import OPENSPIEL_PREFIX, Pack
 from cwm.game.playout import derive_seed
-from cwm.runtime.untyped import Program
-from cwm.validation.replies import checked
+from cwm.runtime.program import Program
 from cwm.validation.report import Failure
 from cwm.validation.wording import show
-from cwm.worker.probes import twins
+from cwm.worker.calls.probes import ForkGame, Forks, Twins
 
 _GAMES = 100
 _ACTIONS = 1_500
-
-
-@dataclass(frozen=True)
-class Twins:
-    """Two lines of play between which `player` saw no difference."""
-
-    player: int
-    lines: tuple[list[str], list[str]]
-    legal: list[list[str]] | None = None
-
-    def __str__(self) -> str:
-        return f"the actions {show(self.lines[0], 3000)} and {show(self.lines[1], 3000)}"
 
 
 @dataclass(frozen=True)
@@ -38,14 +26,13 @@ class Shape:
         return "imperfect" if self.hidden else "perfect"
 
 
-def measure_shape(source: str, *, seed: int = 0, trusted: bool = False) -> Shape:
-    """Play the model in `source` at random. A fault in it raises `ModelError`."""
-    games: list[Shape] = []
+def measure_shape(code: Code, *, seed: int = 0, cap: int | None = None) -> Shape:
+    """Play the model at random. A fault in it raises `ModelError`."""
+    games: list[Forks] = []
     played = 0
-    with Program({"model.py": source}, tools=[twins], trusted=trusted) as program:
+    with Program(code, [ForkGame]) as program:
         while len(games) < _GAMES and played < _ACTIONS:
-            reply = program.call(twins.play_twins, seed=derive_seed(seed, played, len(games)))
-            games.append(checked(Shape, reply))
+            games.append(program.ask(ForkGame(derive_seed(seed, played, len(games)), cap)))
             played += games[-1].length
     hidden, leaks = [game.hidden for game in games], [game.leak for game in games]
     return Shape(played, _shortest(hidden), _shortest(leaks))
@@ -55,12 +42,16 @@ def _shortest(found: list[Twins | None]) -> Twins | None:
     return min(filter(None, found), key=lambda pair: len(pair.lines[0]), default=None)
 
 
+def _both(twins: Twins) -> str:
+    return f"the actions {show(twins.lines[0], 3000)} and {show(twins.lines[1], 3000)}"
+
+
 def check_shape(pack: Pack, *, seed: int) -> list[Failure]:
     """Hold the kind of information in game.toml to the model, and legal actions to the view."""
-    shape = measure_shape(pack.model, seed=seed, trusted=pack.bundled)
+    shape = measure_shape(pack.code(Part.MODEL), seed=seed, cap=pack.settings.turn_cap)
     if pack.information == "imperfect" and (leak := shape.leak):
         message = (
-            f"Player {leak.player} has the same view after {leak}, but other legal actions:"
+            f"Player {leak.player} has the same view after {_both(leak)}, but other legal actions:"
             f" {show(leak.legal)}. A player's legal actions must follow from what it has seen."
         )
         return [Failure("view", message, leak.lines[0])]
@@ -70,8 +61,8 @@ def check_shape(pack: Pack, *, seed: int) -> list[Failure]:
         return []
     if hidden := shape.hidden:
         message = (
-            f"game.toml says that information is perfect, but {hidden} are different games, and"
-            f" player {hidden.player}'s observations do not show where they parted."
+            f"game.toml says that information is perfect, but {_both(hidden)} are different games,"
+            f" and player {hidden.player}'s observations do not show where they parted."
         )
         return [Failure("information", message, hidden.lines[0])]
     message = (

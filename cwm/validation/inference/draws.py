@@ -1,32 +1,25 @@
 """A pack's hidden-state sampler, in a worker that is shown views and nothing else."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import AfterValidator, NonNegativeFloat, PositiveInt, TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import Position, View
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.game.position import checked_position
-from cwm.runtime.untyped import Program
-from cwm.validation.replies import checked
-from cwm.worker.probes import draws as worlds
+from cwm.runtime.program import GARBLED, Program
+from cwm.worker.calls.engine import Offers
+from cwm.worker.calls.probes import DrawHistories, DrawState, DrawWorlds, ExactWorlds, WorldRow
 
 HISTORY, STATE, GENERIC = "resample_history", "resample_state", "generic"
 _LIST = TypeAdapter(list[Any])
-
-
-def _json_list(text: str) -> str:
-    _LIST.validate_json(text)
-    return text
-
-
-_Observations = Annotated[str, AfterValidator(_json_list)]
 
 
 @dataclass(frozen=True)
@@ -47,9 +40,15 @@ class Tally:
     by_state: Counter[str]
 
     @classmethod
-    def of(cls, rows: Sequence[tuple[str, str, float]]) -> Self:
+    def of(cls, rows: Sequence[WorldRow]) -> Self:
         self = cls(Counter(), Counter())
         for observations, state, weight in rows:
+            try:
+                _LIST.validate_json(observations)
+            except ValidationError as error:
+                raise ModelError(GARBLED) from error
+            if weight < 0:
+                raise ModelError(GARBLED)
             self.by_observations.update({observations: weight})
             self.by_state.update({state: weight})
         return self
@@ -61,7 +60,7 @@ class Draws:
     def __init__(self, pack: Pack, *, seed: int) -> None:
         self._pack = pack
         self._seed = seed
-        self._program = Program(pack.files, tools=[worlds], trusted=pack.bundled)
+        self._program = Program(pack.code(Part.MODEL, Part.INFERENCE), [Offers, DrawWorlds])
 
     def __enter__(self) -> Self:
         return self
@@ -72,39 +71,31 @@ class Draws:
     @cached_property
     def methods(self) -> list[str]:
         """The functions of inference.py, or else the generic sampler."""
-        if "inference.py" not in self._pack.files:
+        if Part.INFERENCE not in self._pack.parts:
             return [GENERIC]
-        found = checked(list[str], self._program.call(worlds.functions))
+        found = self._program.ask(Offers(Part.INFERENCE, [HISTORY, STATE]))
         if methods := [method for method in (HISTORY, STATE) if method in found]:
             return methods
         raise ModelError(f"inference.py must define {HISTORY} or {STATE}.")
 
     def histories(self, method: str, point: Point, count: int = 1) -> list[list[str]]:
-        reply = self._draw(
-            worlds.histories, point, method=method, count=count, to_move=point.to_move
-        )
-        return checked(list[list[str]], reply)
+        return self._program.ask(DrawHistories(*self._asked(point), method, count, point.to_move))
 
     def state_position(self, point: Point) -> Position:
-        fields = checked(tuple[Any, Any, Any, Any, Any], self._draw(worlds.state_position, point))
-        return checked_position(*fields)
+        return checked_position(*self._program.ask(DrawState(*self._asked(point))))
 
     def worlds(self, method: str, point: Point, count: int) -> Tally:
         """`count` draws, or fewer from a slow sampler."""
-        reply = self._draw(worlds.sampled_worlds, point, method=method, count=count)
-        rows = checked(list[tuple[_Observations, str, PositiveInt]], reply)
+        rows = self._program.ask(DrawWorlds(*self._asked(point), method, count))
         if not 1 <= sum(draws for *_, draws in rows) <= count:
             raise ModelError(f"{method} did not give the worlds that it was asked for")
         return Tally.of(rows)
 
     def posterior(self, point: Point) -> Tally | None:
         """The exact posterior against uniformly random opponents, if it is small."""
-        reply = self._program.call(worlds.exact_worlds, view=point.view, player=point.player)
-        rows = checked(list[tuple[_Observations, str, NonNegativeFloat]], reply or [])
+        rows = self._program.ask(ExactWorlds(point.view, point.player, 0))
         return Tally.of(rows) if any(weight for *_, weight in rows) else None
 
-    def _draw(self, probe: Callable[..., Any], point: Point, **options: Any) -> object:
+    def _asked(self, point: Point) -> tuple[View, int, int]:
         self._seed = derive_seed("sampler", self._seed)
-        return self._program.call(
-            probe, view=point.view, player=point.player, seed=self._seed, **options
-        )
+        return point.view, point.player, self._seed

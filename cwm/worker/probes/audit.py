@@ -12,10 +12,12 @@ from typing import Any
 
 from cwm.errors import ModelError
 from cwm.game.contract import CHANCE, Model, Position, State, chance_probabilities
-from cwm.game.limits import MAX_GAME_LENGTH, MAX_STATE_BYTES
-from cwm.game.playout import random_action
+from cwm.game.limits import MAX_STATE_BYTES
 from cwm.game.position import checked_position
+from cwm.worker.calls.probes import Audit, AuditedGame, Breach
 from cwm.worker.loader import explain, module
+from cwm.worker.probes.walk import at_cap, next_action
+from cwm.worker.serve import answers
 
 _WATCHED_ACTIONS = 1_000  # past these, only the game's end is waited for
 
@@ -24,47 +26,46 @@ class _BreachError(Exception):
     """The kind of a breach, a sentence on it, and perhaps two values that should be equal."""
 
 
-def audit_game(line: list[str], seed: int, seconds: float) -> dict[str, Any]:
-    """Follow `line` while it is legal, play on at random, and stop at the first breach."""
-    model: Any = module("model")
-    rng = random.Random(seed)
-    actions: list[str] = []
-    rewards: list[list[float]] = []
-    digests: list[str] = []
-    game: dict[str, Any] = {"actions": actions, "rewards": rewards, "digests": digests, "moves": 0}
-    alarm = _alarm(seconds)
+@answers
+def audit(call: Audit) -> AuditedGame:
+    model, game = module("model"), AuditedGame()
+    alarm = _alarm(call.seconds)
     try:
-        state = model.get_initial_state()
-        _same("get_initial_state", _text(state), _text(model.get_initial_state()))
-        while len(actions) <= MAX_GAME_LENGTH:
-            watched = len(actions) < _WATCHED_ACTIONS
-            ask = _Watcher(state) if watched else lambda f, *args, s=state: f(s, *args)
-            position = _position(model, ask)
-            if watched:
-                game["state"] = _text(state)[:2000]
-                _render(model, position)
-                digests.append(hashlib.md5(_text(position.observations).encode()).hexdigest()[:8])
-            _check_choices(position)
-            rewards.append(position.rewards)
-            if position.terminal:
-                return game
-            wanted = line[len(actions)] if len(actions) < len(line) else None
-            action = wanted if wanted in position.legal_actions else random_action(position, rng)
-            actions.append(str(action))
-            game["moves"] += position.player != CHANCE
-            state = ask(model.apply_action, action)
-        game["endless"] = True
+        _play(model, call, game)
     except _BreachError as breach:
-        game["breach"] = breach.args
+        kind, problem, *values = breach.args
+        game.breach = Breach(kind, problem, (values[0], values[1]) if values else None)
     except ModelError as error:
-        game["breach"] = ["contract", f"{error}."]
+        game.breach = Breach("contract", f"{error}.")
     except TimeoutError as error:
-        game["breach"] = ["hang", f"the code hangs, or is far too slow.\n{explain(error)}"]
+        game.breach = Breach("hang", f"the code hangs, or is far too slow.\n{explain(error)}")
     except Exception as error:
-        game["breach"] = ["crash", f"the code failed.\n{explain(error)}"]
+        game.breach = Breach("crash", f"the code failed.\n{explain(error)}")
     finally:
         alarm.cancel()
     return game
+
+
+def _play(model: Model, call: Audit, game: AuditedGame) -> None:
+    rng = random.Random(call.seed)
+    state = model.get_initial_state()
+    _same("get_initial_state", _text(state), _text(model.get_initial_state()))
+    while True:
+        watched = len(game.actions) < _WATCHED_ACTIONS
+        ask = _Watcher(state) if watched else lambda f, *args, s=state: f(s, *args)
+        position = _position(model, ask)
+        if watched:
+            game.state = _text(state)[:2000]
+            _render(model, position)
+            game.digests.append(hashlib.md5(_text(position.observations).encode()).hexdigest()[:8])
+        _check_choices(position)
+        game.rewards.append(position.rewards)
+        game.ended = position.terminal
+        if game.ended or at_cap(len(game.actions), game.moves, call.cap):
+            return
+        game.actions.append(next_action(position, call.line, len(game.actions), rng))
+        game.moves += position.player != CHANCE
+        state = ask(model.apply_action, game.actions[-1])
 
 
 def _alarm(seconds: float) -> threading.Timer:

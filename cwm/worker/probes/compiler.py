@@ -3,9 +3,12 @@
 import llvmlite.binding
 import numba
 
+from cwm.worker.calls.probes import DescribeCompiler
+from cwm.worker.serve import answers
 
-def describe() -> str:
-    """The compiler's name and target, once it has proved to work."""
+
+@answers
+def describe(call: DescribeCompiler) -> str:
     if numba.njit(lambda number: number * number)(7) != 49:
         raise ArithmeticError("Compiled code gave a wrong result.")
     llvm = ".".join(map(str, llvmlite.binding.llvm_version_info))
@@ -13,4 +16,4 @@ def describe() -> str:
 
 
 def warm_up() -> None:
-    describe()
+    describe(DescribeCompiler())

@@ -14,49 +14,42 @@ from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.playout import random_action
 from cwm.game.position import describe
 from cwm.worker.beliefs.filter import Beliefs
+from cwm.worker.calls.engine import Fields
+from cwm.worker.calls.probes import DrawHistories, DrawState, DrawWorlds, ExactWorlds, WorldRow
 from cwm.worker.loader import module
+from cwm.worker.serve import answers
 
 _SECONDS = 5.0  # after these, a batch ends with what it has
 _ACTIONS_AHEAD = 40
 
 
-def functions() -> list[str]:
-    """Which of the two samplers inference.py has."""
-    names = ("resample_history", "resample_state")
-    return [name for name in names if hasattr(module("inference"), name)]
-
-
-def histories(
-    method: str, view: View, player: int, seed: int, count: int, to_move: bool
-) -> list[list[str]]:
-    """The distinct histories among `count` draws."""
-    drawn = islice(_draws(method, view, player, seed, to_move), count)
+@answers
+def histories(call: DrawHistories) -> list[list[str]]:
+    drawn = islice(_draws(call.method, call.view, call.player, call.seed, call.to_move), call.count)
     return [list(history) for history in dict.fromkeys(map(tuple, drawn))]
 
 
-def state_position(view: View, player: int, seed: int) -> list[Any]:
-    """The position of one state from `resample_state`, from which play has gone on a while."""
+@answers
+def state_position(call: DrawState) -> Fields:
     model: Any = module("model")
-    state = next(_draws("resample_state", view, player, seed, True))
+    state = next(_draws("resample_state", call.view, call.player, call.seed, True))
     position = first = describe(model, state)
-    rng = random.Random(seed)
+    rng = random.Random(call.seed)
     for _ in range(_ACTIONS_AHEAD):
         if position.terminal:
             break
         state = model.apply_action(state, random_action(position, rng))
         position = describe(model, state)
     odds = first.chance_probabilities
-    return [first.player, first.legal_actions, odds, first.observations, first.rewards]
+    return first.player, first.legal_actions, odds, first.observations, first.rewards
 
 
-def sampled_worlds(
-    method: str, view: View, player: int, seed: int, count: int
-) -> list[tuple[str, str, float]]:
-    """The observations, the state and the number of draws of each distinct world."""
-    counts: dict[tuple[str, str], float] = {}
+@answers
+def sampled_worlds(call: DrawWorlds) -> list[tuple[str, str, int]]:
+    counts: dict[tuple[str, str], int] = {}
     replayed: dict[tuple[str, ...], tuple[str, str]] = {}
-    for drawn in islice(_draws(method, view, player, seed, True), count):
-        if method == "resample_state":
+    for drawn in islice(_draws(call.method, call.view, call.player, call.seed, True), call.count):
+        if call.method == "resample_state":
             key = _key(drawn)
         else:
             key = replayed[tuple(drawn)] = replayed.get(tuple(drawn)) or _key(_replay(drawn))
@@ -64,12 +57,13 @@ def sampled_worlds(
     return [(*key, number) for key, number in counts.items()]
 
 
-def exact_worlds(view: View, player: int) -> list[tuple[str, str, float]] | None:
-    """The posterior against uniformly random opponents, if it is small enough to list."""
+@answers
+def exact_worlds(call: ExactWorlds) -> list[WorldRow]:
+    view, player = call.view, call.player
     beliefs = Beliefs(module("model"), player)
     beliefs.update(_copy(view), random.Random(0))
     if not beliefs.exact:
-        return None
+        return []
     return [(*_key(world.state), world.weight) for world in beliefs.worlds]
 
 

@@ -11,21 +11,22 @@ from numba import typeof
 
 from cwm.errors import ModelError
 from cwm.game.contract import CHANCE, TERMINAL, Position, State
-from cwm.game.limits import MAX_GAME_LENGTH
-from cwm.game.playout import random_action
 from cwm.game.position import describe
 from cwm.worker import loader
+from cwm.worker.calls.probes import CompileKernel, LoadKernel, LockstepGame, PlayLockstep
 from cwm.worker.compiler.kernel import Kernel, compiler_errors
-from cwm.worker.search.compiled_tier import warm_up as warm_up
+from cwm.worker.compiler.machine_code import warm_up as warm_up
+from cwm.worker.probes.walk import at_cap, next_action
+from cwm.worker.serve import answers
 
 SLICE_SECONDS = 3.0
 GARBAGE = 0x5A5A5A5A5A5A  # fills scratch slots, which hold anything during a search
 
 
 class Lockstep:
-    def __init__(self, *, players: int, hidden: bool, value: Any = None) -> None:
+    def __init__(self, *, players: int, hidden: bool) -> None:
         self.model = loader.module("model")
-        self.kernel = kernel = Kernel(loader.module("kernel"), value, hidden=hidden)
+        self.kernel = kernel = Kernel(loader.module("kernel"), hidden=hidden)
         self._code = kernel.compiled
         self._hidden = hidden
         self._out = np.zeros(kernel.max_actions, np.int64)
@@ -163,37 +164,40 @@ def _slots(got: list[int], expected: list[int]) -> str:
 _lockstep: Lockstep
 
 
-def load(players: int, hidden: bool) -> None:
+@answers
+def load(call: LoadKernel) -> None:
     global _lockstep
-    _lockstep = Lockstep(players=players, hidden=hidden)
+    _lockstep = Lockstep(players=call.players, hidden=call.hidden)
 
 
-def compile_kernel() -> None:
+@answers
+def compile_kernel(call: CompileKernel) -> None:
     _lockstep.compile()
 
 
-def play(lines: list[list[str]], seeds: list[int]) -> list[dict[str, Any]]:
-    """One game for each seed, for as many as fit in a slice: its line first, then at random."""
+@answers
+def play(call: PlayLockstep) -> list[LockstepGame]:
     deadline = time.perf_counter() + SLICE_SECONDS
     games = []
-    for line, seed in zip(lines, seeds, strict=True):
-        games.append(_play(line, random.Random(seed)))
+    for line, seed in zip(call.lines, call.seeds, strict=True):
+        games.append(_play(line, random.Random(seed), call.cap))
         if time.perf_counter() > deadline:
             break
     return games
 
 
-def _play(line: list[str], rng: random.Random) -> dict[str, Any]:
+def _play(line: list[str], rng: random.Random, cap: int | None) -> LockstepGame:
+    decisions = 0
     actions: list[str] = []
     state = _lockstep.model.get_initial_state()
     try:
-        while len(actions) < MAX_GAME_LENGTH:
+        while not at_cap(len(actions), decisions, cap):
             position = describe(_lockstep.model, state)
             ids = _lockstep.compare(state, position, rng)
             if position.terminal:
                 break
-            planned = line[len(actions)] if len(actions) < len(line) else None
-            action = planned if planned in ids else random_action(position, rng)
+            action = next_action(position, line, len(actions), rng)
+            decisions += position.player != CHANCE
             # A side step reaches rules that the line passes by. It also makes two states that
             # differ in one hidden action, which shows whether observe() gives that action away.
             aside, here = rng.choice(position.legal_actions), state
@@ -207,5 +211,5 @@ def _play(line: list[str], rng: random.Random) -> dict[str, Any]:
             actions.append(action)
     except Exception as error:
         message = f"{loader.explain(error)}\nThe model's state there: {repr(state)[:3000]}"
-        return {"actions": actions, "failure": message}
-    return {"actions": actions, "failure": None}
+        return LockstepGame(actions, message)
+    return LockstepGame(actions, None)

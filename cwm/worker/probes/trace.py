@@ -5,11 +5,13 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from cwm.game.engine import LocalEngine
+from cwm.worker.calls.probes import LinesRun
 from cwm.worker.loader import module
+from cwm.worker.serve import answers
 
 
-def lines_run(source: str, lines: list[list[str]]) -> list[int]:
-    """The numbers of the lines that ran while loading `source` and playing `lines`."""
+@answers
+def lines_run(call: LinesRun) -> list[int]:
     ran: set[int] = set()
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
@@ -23,9 +25,9 @@ def lines_run(source: str, lines: list[list[str]]) -> list[int]:
     vars(model).update(vars(module("model")))
     sys.settrace(trace)
     try:
-        exec(compile(source, "model.py", "exec", dont_inherit=True), vars(model))
+        exec(compile(call.source, "model.py", "exec", dont_inherit=True), vars(model))
         engine = LocalEngine(model)
-        for line in lines:
+        for line in call.lines:
             for count in range(len(line) + 1):
                 position = engine.position(line[:count])
                 for observation in position.observations:

@@ -1,64 +1,105 @@
-"""Find hidden information by playing twin games that a player cannot tell apart."""
+"""Pairs of games that one seat cannot tell apart.
+
+A pair begins where an action that the seat does not see goes another way. From there the two are
+played together, with actions that keep the seat's view the same in both. So a card that was dealt
+differently stays unplayed for as long as the rules allow, and pairs reach deep into a game.
+"""
 
 import random
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
 
-from cwm.game.contract import Model, State
-from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.contract import Model, Position, State
 from cwm.game.playout import random_action
 from cwm.game.position import describe
-from cwm.worker.loader import module
+from cwm.worker.probes.walk import Walk
 
-_FORKS = 12  # a game
-_TWIN_ACTIONS = 30
-
-
-def play_twins(seed: int) -> dict[str, Any]:
-    """Play a random game, and fork it here and there with another action.
-
-    Reports its length, a fork that a player did not see ("hidden"), and one after which that
-    player had other legal actions though its view was the same ("leak").
-    """
-    model: Any = module("model")
-    rng = random.Random(seed)
-    states = [model.get_initial_state()]
-    positions = [describe(model, states[0])]
-    actions: list[str] = []
-    while not positions[-1].terminal and len(actions) < MAX_GAME_LENGTH:
-        actions.append(random_action(positions[-1], rng))
-        states.append(model.apply_action(states[-1], actions[-1]))
-        positions.append(describe(model, states[-1]))
-    found: dict[str, Any] = {"length": len(actions)}
-    forks = [at for at in range(len(actions)) if len(positions[at].legal_actions) > 1]
-    for at in sorted(rng.sample(forks, min(len(forks), _FORKS))):
-        other = rng.choice([a for a in positions[at].legal_actions if a != actions[at]])
-        twin = model.apply_action(states[at], other)
-        for player in set(range(len(positions[0].rewards))) - {positions[at].player}:
-            lines = [actions[: at + 1], [*actions[:at], other]]
-            found = _follow(model, [states[at + 1], twin], lines, player, rng) | found
-    return found
+_PAIRS = 4  # a game
+_FORK_TRIES = 40  # a game
+_LENGTH = 150  # of a pair, in actions
+_TRIES = 4  # actions in one game, and answers to each in the other, before a pair is given up
+# How often a pair parts again. One difference lasts longest, and many give most to leak.
+_PARTING = (1.0, 0.0, 0.15, 0.0)
 
 
-def _follow(
-    model: Model, states: list[State], lines: list[list[str]], player: int, rng: random.Random
-) -> dict[str, Any]:
-    """Play two games on for as long as `player` has the same view of both."""
-    found: dict[str, Any] = {}
-    for _ in range(_TWIN_ACTIONS):
-        if states[0] == states[1]:
-            break
-        first, second = (describe(model, state) for state in states)
-        witness = {"player": player, "lines": [list(line) for line in lines]}
-        alike = first.observations[player] == second.observations[player]
-        if first != second and (alike or lines[0][-1] == lines[1][-1]):
-            found.setdefault("hidden", witness)
-        if not alike or first.player != second.player or first.terminal:
-            break
-        if first.player == player and first.legal_actions != second.legal_actions:
-            found["leak"] = witness | {"legal": [first.legal_actions, second.legal_actions]}
-            break
-        action = random_action(first, rng)
-        moves = [action, action if action in second.legal_actions else random_action(second, rng)]
-        states = [model.apply_action(s, move) for s, move in zip(states, moves, strict=True)]
-        lines = [[*line, move] for line, move in zip(lines, moves, strict=True)]
-    return found
+@dataclass(frozen=True)
+class Moment:
+    actions: list[str]
+    state: State
+    position: Position
+
+    def after(self, model: Model, action: str) -> Self:
+        state = model.apply_action(self.state, action)
+        return type(self)([*self.actions, action], state, describe(model, state))
+
+
+def twins_of(model: Model, game: Walk, rng: random.Random) -> Iterator[tuple[int, Moment, Moment]]:
+    """A seat, and two different states with the same view for it and the same player to move."""
+    choices = [at for at in range(len(game.actions)) if len(_possible(game.positions[at])) > 1]
+    rng.shuffle(choices)
+    pairs = 0
+    for at in choices[:_FORK_TRIES]:
+        here = Moment(game.actions[:at], game.states[at], game.positions[at])
+        first = Moment(game.actions[: at + 1], game.states[at + 1], game.positions[at + 1])
+        others = [action for action in _possible(here.position) if action != game.actions[at]]
+        second = here.after(model, rng.choice(others))
+        seats = [seat for seat in range(len(here.position.rewards)) if seat != here.position.player]
+        if blind := [seat for seat in seats if _alike(seat, first, second)]:
+            rng.shuffle(blind)
+            yield from _played_on(model, blind, first, second, _PARTING[pairs], rng)
+            if (pairs := pairs + 1) == _PAIRS:
+                return
+
+
+def _played_on(
+    model: Model,
+    blind: list[int],
+    first: Moment,
+    second: Moment,
+    parting: float,
+    rng: random.Random,
+) -> Iterator[tuple[int, Moment, Moment]]:
+    """Keep the first of the `blind` seats so. The others stay for as long as they happen to."""
+    for _ in range(_LENGTH):
+        if first.position.terminal or first.state == second.state:
+            return
+        yield from ((seat, first, second) for seat in blind)
+        mover = first.position.player
+        if not (pair := _step(model, blind[0], first, second, rng.random() < parting, rng)):
+            return
+        first, second = pair
+        same = first.actions[-1] == second.actions[-1]
+        blind = [seat for seat in blind if _alike(seat, *pair) and (same or seat != mover)]
+
+
+def _step(
+    model: Model, seat: int, first: Moment, second: Moment, part: bool, rng: random.Random
+) -> tuple[Moment, Moment] | None:
+    """One action in each game, after which the seat still cannot tell them apart."""
+    possible = _possible(second.position)
+    own = first.position.player == seat
+    shared = sorted(set(_possible(first.position)) & set(possible))
+    # What only the second game offers is likeliest to stand for what only the first does.
+    only_second = sorted(set(possible) - set(shared))
+    for attempt in range(_TRIES):
+        action = rng.choice(shared) if attempt and shared else random_action(first.position, rng)
+        ahead = first.after(model, action)
+        answers = [action] * (action in possible)
+        if not own:
+            drawn = rng.sample(only_second, min(len(only_second), _TRIES))
+            answers = [rng.choice(possible)] * part + answers + drawn
+        for answer in answers:
+            if _alike(seat, ahead, twin := second.after(model, answer)):
+                return ahead, twin
+    return None
+
+
+def _alike(seat: int, first: Moment, second: Moment) -> bool:
+    a, b = first.position, second.position
+    return a.player == b.player and a.observations[seat] == b.observations[seat]
+
+
+def _possible(position: Position) -> list[str]:
+    odds = position.chance_probabilities
+    return [action for action in position.legal_actions if odds is None or odds[action] > 0]

@@ -8,41 +8,44 @@ import numpy as np
 from numba import typeof
 
 from cwm.errors import ModelError
-from cwm.game.engine import LocalEngine
-from cwm.game.playout import playout
 from cwm.worker import loader
+from cwm.worker.calls.probes import CompileValue, LoadValue, TryValue
 from cwm.worker.compiler.kernel import Kernel, compiler_errors
-from cwm.worker.search.compiled_tier import warm_up as warm_up
+from cwm.worker.compiler.machine_code import warm_up as warm_up
+from cwm.worker.probes.lockstep import GARBAGE
+from cwm.worker.probes.walk import walk
+from cwm.worker.serve import answers
 
-STATES = 1500
 _kernel: Kernel | None = None
 
 
-def load() -> None:
+@answers
+def load(call: LoadValue) -> None:
     if not callable(getattr(loader.module("value"), "value_function", None)):
         raise ModelError("value.py must define value_function(state, player)")
 
 
-def compile_value(hidden: bool) -> None:
+@answers
+def compile_value(call: CompileValue) -> None:
     global _kernel
     if not callable(getattr(loader.module("value"), "kernel_value", None)):
         raise ModelError("value.py must define kernel_value(s, out)")
-    _kernel = Kernel(loader.module("kernel"), loader.module("value"), hidden=hidden)
+    _kernel = Kernel(loader.module("kernel"), loader.module("value"), hidden=call.hidden)
     with compiler_errors():
         _kernel.value.compile((typeof(np.zeros(1, np.int64)), typeof(np.zeros(1))))
 
 
-def try_value(players: int) -> None:
-    """Both forms of the function must give finite numbers, and the same ones."""
-    engine, rng, seen = LocalEngine(loader.module("model")), random.Random(0), 0
-    while seen < STATES:
-        actions, _ = playout(engine, rng)
-        seen += len(actions) + 1
-        for length in range(len(actions)):
-            _try_state(engine.state(actions[:length]), players)
+@answers
+def try_value(call: TryValue) -> int:
+    game = walk(loader.module("model"), random.Random(call.seed), call.cap, call.line)
+    for state, position in zip(game.states, game.positions, strict=True):
+        if not position.terminal:
+            _try_state(state, call.players)
+    return len(game.states)
 
 
 def _try_state(state: Any, players: int) -> None:
+    """Both forms of the function must give finite numbers, and the same ones."""
     before = repr(state)
     values = [loader.module("value").value_function(state, seat) for seat in range(players)]
     if repr(state) != before:
@@ -51,8 +54,11 @@ def _try_state(state: Any, players: int) -> None:
         raise ModelError(f"value_function must give finite numbers, not {values}, for {before}")
     if _kernel:
         slots, out = _kernel.encode(state), np.zeros(players)
-        s = np.array(slots + [0] * _kernel.scratch, np.int64)
-        _kernel.value(s, out)
+        s = np.array(slots + [GARBAGE] * _kernel.scratch, np.int64)
+        try:
+            _kernel.value(s, out)
+        except Exception as error:
+            raise ModelError(f"kernel_value raised {error!r} for {before}") from error
         if s[: _kernel.size].tolist() != slots:
             raise ModelError(f"kernel_value changed the state {before}")
         if not np.allclose(out, values, rtol=1e-3, atol=1e-3):
