@@ -3,6 +3,7 @@
 import functools
 import os
 import random
+from collections import Counter
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,6 +12,7 @@ from cwm.agents.equilibrium import Solution, solve
 from cwm.agents.options import read_options
 from cwm.agents.protocol import Decision, ForfeitError, Turn
 from cwm.errors import InputError, ModelError
+from cwm.game.code import Part
 from cwm.game.contract import Tier
 from cwm.game.pack import Pack
 from cwm.runtime.searcher import Searcher
@@ -29,6 +31,7 @@ class SearchAgent:
     ) -> None:
         self._pack = pack
         self._options = options
+        self._notes: tuple[str, ...] = ()
         self._use_equilibrium = use_equilibrium
         self._searcher = Searcher(pack, tier=tier, use_value=use_value)
 
@@ -47,12 +50,16 @@ class SearchAgent:
                 options=self._options,
                 legal_actions=turn.legal_actions,
                 game_id=turn.game_id,
+                decisions_left=turn.decisions_left,
             )
         except ModelError as error:
             if not turn.legal_actions:
                 raise ForfeitError(f"Its model failed, and no moves are shown. {error}") from error
             action = random.Random(turn.seed).choice(turn.legal_actions)
-            return Decision(action, tier=self._searcher.tier, mismatch=str(error))
+            cause = str(error).strip().rpartition("\n")[2]
+            return Decision(
+                action, tier=self._searcher.tier, fallback=f"The search failed. {cause}"
+            )
         return Decision(
             result.action,
             value=result.value,
@@ -60,6 +67,8 @@ class SearchAgent:
             seconds=result.seconds,
             tier=result.tier,
             mismatch=result.mismatch,
+            fallback=result.fallback,
+            notes=(*Counter(result.notes).elements(), *self._notes),
         )
 
     def close(self) -> None:
@@ -70,7 +79,8 @@ class SearchAgent:
         try:
             return solve(self._pack) if self._use_equilibrium else None
         except ModelError:
-            return None  # the search meets the same fault only where it matters, and reports it
+            self._notes = ("The model failed while the game was being solved, so it is searched",)
+            return None
 
     def _solved_move(self, turn: Turn) -> Decision | None:
         """A draw from the equilibrium, unless the referee has left what the model knows."""
@@ -101,9 +111,9 @@ class _Options(BaseModel):
 
 def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
     given = read_options("cwm", options, _Options)
-    if given.tier == "compiled" and "kernel.py" not in pack.files:
+    if given.tier == "compiled" and Part.KERNEL not in pack.parts:
         raise InputError(f"{pack.name} has no kernel, so it plays only with tier=python.")
-    if given.search == "mcts" and pack.information == "imperfect":
+    if given.search == "mcts" and pack.hidden:
         raise InputError(f"{pack.name} has hidden information: use search=ismcts.")
     search = SearchOptions(
         simulations=given.sims,

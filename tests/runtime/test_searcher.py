@@ -3,10 +3,10 @@ import signal
 
 import pytest
 
-from cwm.runtime import program
+from cwm.game.code import Part
 from cwm.runtime.kernels import trust_kernel
 from cwm.runtime.searcher import Searcher
-from cwm.worker.calls.search import SearchOptions
+from cwm.worker.calls.search import SearchOptions, StartSearch
 from support import small_pack, with_edit
 
 NIM, KUHN = small_pack("nim"), small_pack("kuhn")
@@ -30,10 +30,20 @@ def test_a_kernel_that_fails_in_a_search_gives_way(fault, caplog, monkeypatch):
     faulty = with_edit(NIM, "s[0] -= a", f"s[0] -= a\n    {fault}", "kernel.py")
     with Searcher(trust_kernel(faulty)) as searcher:
         assert searcher.prepare() == "compiled"
-        monkeypatch.setitem(program.Program.call.__kwdefaults__, "timeout", 3.0)
+        monkeypatch.setattr(StartSearch, "time_limit", 3.0)
         result = move(searcher)
     assert (result.action, result.tier) == ("take 1", "python")
     assert "kernel.py failed" in caplog.text
+
+
+def test_only_the_part_at_fault_is_blamed_and_every_move_says_so():
+    value = "def value_function(state, player):\n    return 0.0\n"
+    faulty = with_edit(NIM, "s[0] -= a", "s[0] -= a\n    s[99] = 0", "kernel.py")
+    with Searcher(trust_kernel(faulty).with_part(Part.VALUE, value)) as searcher:
+        results = [move(searcher), move(searcher)]
+    assert list(searcher.failures) == [Part.KERNEL]
+    note = "kernel.py failed, so the game plays on the Python tier"
+    assert [result.notes for result in results] == [{note: 1}] * 2
 
 
 def test_a_killed_worker_is_replaced_and_the_kernel_kept():
@@ -56,8 +66,10 @@ def test_machine_code_is_kept_and_a_damaged_copy_replaced(tmp_path, monkeypatch)
 
     file, written = run()
     assert run() == (file, written)
-    file.write_bytes(b"damaged")
-    assert run()[0].read_bytes() != b"damaged"
+    damaged = bytearray(file.read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    file.write_bytes(damaged)
+    assert run()[0].read_bytes() != damaged
 
 
 @pytest.mark.parametrize("body", ["return ['J', 'Q']", "return 1 / 0"])
@@ -90,3 +102,4 @@ def test_a_turn_that_the_model_does_not_expect_costs_no_restart():
         result = searcher.search(START, 1, seed=0, options=SearchOptions(), legal_actions=["pass"])
         assert searcher._program._worker is worker
     assert (result.action, result.mismatch) == ("pass", "The model does not have player 1 to move")
+    assert "none of the referee's moves" in result.fallback

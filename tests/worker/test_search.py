@@ -105,12 +105,11 @@ def test_exploration_does_not_depend_on_the_scale_of_returns(searcher):
 
 
 @both_tiers
-def test_two_true_states_with_one_view_give_one_search(searcher, tier):
-    results = [
-        search(searcher("kuhn", tier), KUHN, [card, "Q", "bet"], seed=5, simulations=500).moves
-        for card in "JK"
-    ]
-    assert results[0] == results[1]
+def test_the_search_weighs_every_hand_that_the_opponent_may_hold(searcher, tier):
+    # With Q, a call wins 2 from J and loses 2 to K. A search of the true state would see one.
+    for card in "JK":
+        result = search(searcher("kuhn", tier), KUHN, [card, "Q", "bet"], simulations=500)
+        assert result.moves[0][::2] == ("bet", pytest.approx(0.0, abs=0.3))
 
 
 @both_tiers

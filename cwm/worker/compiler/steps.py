@@ -6,13 +6,15 @@ from numba import types
 
 from cwm.game.contract import CHANCE, TERMINAL
 from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.worker.calls.search import Table
 from cwm.worker.compiler.bits import below, mix
 from cwm.worker.compiler.intrinsics import inline, random_bits, stack_array
 from cwm.worker.compiler.kernel import Kernel
-from cwm.worker.steps import Steps
+from cwm.worker.steps import Steps, team_numbers
 
 
-def kernel_steps(kernel: Kernel, players: int, hidden: bool) -> Steps:
+def kernel_steps(kernel: Kernel, table: Table) -> Steps:
+    players, hidden = table.players, table.hidden
     code, size, most = kernel.compiled, kernel.size, kernel.max_actions
     kernel_player, kernel_legal, apply = code.player, code.legal, code.apply
     new_state = stack_array(types.int64, size + kernel.scratch)
@@ -72,13 +74,14 @@ def kernel_steps(kernel: Kernel, players: int, hidden: bool) -> Steps:
     random_move = listed_move if shortcut is None else shortcut_move
 
     @inline
-    def roll_out(leaf: Any, rewards: Any, rng: Any) -> None:
+    def roll_out(leaf: Any, rewards: Any, rng: Any, decisions: int) -> None:
         s = new_state()
         copy(leaf, s)
         for _ in range(MAX_GAME_LENGTH):
             mover = player(s)
-            if mover == TERMINAL:
+            if mover == TERMINAL or decisions == 0:
                 break
+            decisions -= mover != CHANCE
             apply(s, random_outcome(s, rng) if mover == CHANCE else random_move(s, rng), rewards)
 
     @inline
@@ -89,7 +92,7 @@ def kernel_steps(kernel: Kernel, players: int, hidden: bool) -> Steps:
         return key
 
     return Steps(
-        players=players,
+        team_of=team_numbers(table.teams),
         hidden=hidden,
         new_state=new_state,
         new_actions=new_actions,

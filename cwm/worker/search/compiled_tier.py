@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from cwm.game.contract import State, Tier
+from cwm.worker.calls.search import Table
 from cwm.worker.compiler.intrinsics import inline
 from cwm.worker.compiler.kernel import Kernel
 from cwm.worker.compiler.machine_code import Compiled
 from cwm.worker.compiler.machine_code import warm_up as warm_up
 from cwm.worker.compiler.steps import kernel_steps
 from cwm.worker.search import tree
-from cwm.worker.search.loop import Simulate, build_search
+from cwm.worker.search.loop import Simulate, Terms, build_search
 
 for _function in tree.POLICY:
     inline(_function)
@@ -27,14 +28,12 @@ class CompiledTier:
     max_nodes = 3_000_000
     max_edges = 24_000_000  # 0.9 GB with the nodes, touched only as the tree grows
 
-    def __init__(
-        self, kernel: Kernel, *, players: int, hidden: bool, saved: str | None = None
-    ) -> None:
-        self._kernel = kernel
+    def __init__(self, kernel: Kernel, table: Table, saved: str | None = None) -> None:
+        self._players = table.players
         self.encode = kernel.encode
         self.action_name = kernel.action_name
         self.compiled = Compiled(
-            lambda: build_search(kernel_steps(kernel, players, hidden), inline),
+            lambda: build_search(kernel_steps(kernel, table), inline),
             self._idle_arguments(),
             saved,
         )
@@ -57,7 +56,8 @@ class CompiledTier:
         return np.array(worlds, np.int64)
 
     def _idle_arguments(self) -> tuple[Any, ...]:
-        return self.new_tree(1, 1, 2), self.stack([[0]]), self.new_rng(0), 0, 1, 1.0, True, 1.0
+        terms = Terms(1, 1.0, True, 1.0, 1, (0.0,) * self._players)
+        return self.new_tree(1, 1, 2), self.stack([[0]]), self.new_rng(0), 0, terms
 
 
 class _Record(np.void):  # type: ignore[misc]  # as np.record itself does

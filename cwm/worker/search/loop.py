@@ -1,7 +1,7 @@
 """UCT and information-set MCTS as one loop, built around the functions of either tier."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from cwm.game.contract import CHANCE, TERMINAL
 from cwm.worker.compiler.bits import mix
@@ -21,10 +21,22 @@ from cwm.worker.search.tree import (
     spread,
     try_new_edge,
 )
-from cwm.worker.steps import Steps
+from cwm.worker.steps import Steps, build_sharing
 
-# simulate(tree, worlds, rng, count, rollouts, exploration, solver, best_return)
-Simulate = Callable[[Tree, Any, Any, int, int, float, bool, float], None]
+
+class Terms(NamedTuple):
+    """What holds for all the simulations of one search."""
+
+    rollouts: int
+    exploration: float
+    solver: bool
+    best_return: float  # of a whole game, or infinity if it or `before` is not known
+    horizon: int  # decisions until the game's cap
+    before: tuple[float, ...]  # what each seat earned on the way to the root
+
+
+Simulate = Callable[[Tree, Any, Any, int, Terms], None]  # (tree, worlds, rng, count, terms)
+_Evaluate = Callable[[Any, Any, int, Any, int], None]  # (leaf, earned, rollouts, rng, decisions)
 
 
 def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
@@ -37,9 +49,10 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
     # With rollouts through sampled worlds, a wider search wins more (see docs/results.md).
     widening = 2.0 if hidden and game.value is None else 1.0
     evaluate = inline(_by_rollouts(game) if game.value is None else _by_value(game, game.value))
+    team_of, share = game.team_of, inline(build_sharing(game))
 
     @inline
-    def find_node(tree: Tree, s: Any, mover: int, known: Any) -> int:
+    def find_node(tree: Tree, s: Any, mover: int, known: Any, left: int) -> int:
         actions = new_actions()
         count = 0
         if hidden:
@@ -51,6 +64,8 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
             key = mix(known[mover], moves)
         else:
             key = key_of(s, mover)
+        if left <= MAX_DEPTH:  # this near the cap, a position's worth depends on the time left
+            key = mix(key, left)
         slot = find_slot(tree, key)
         node: int = tree.table[slot] - 1
         if node == NONE:
@@ -59,16 +74,9 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
             node = expand(tree, slot, key, actions, count)
         return node
 
-    def simulate(
-        tree: Tree,
-        worlds: Any,
-        rng: Any,
-        count: int,
-        rollouts: int,
-        exploration: float,
-        solver: bool,
-        best_return: float,
-    ) -> None:
+    def simulate(tree: Tree, worlds: Any, rng: Any, count: int, terms: Terms) -> None:
+        solver, horizon = terms.solver, terms.horizon
+        deepest = min(horizon, MAX_DEPTH)
         s = new_state()
         earned = new_rewards()
         known = new_keys()  # per player, a hash of all that it has seen and done since the root
@@ -77,15 +85,15 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
             copy(worlds[world], s)
             world = world + 1 if world + 1 < len(worlds) else 0
             for seat in range(players):
-                earned[seat] = 0.0
+                earned[seat] = terms.before[seat]
                 known[seat] = seat
-            weight = widening * exploration * spread(tree)
+            weight = widening * terms.exploration * spread(tree)
             depth = 0
             last_chance = 0  # no chance event follows the path's moves from this level on
             link = ROOT_EDGE  # the edge that leads to this very state, if there is one
             at_leaf = False
             mover = player(s)
-            while mover != TERMINAL and not at_leaf and depth < MAX_DEPTH:
+            while mover != TERMINAL and not at_leaf and depth < deepest:
                 if hidden:
                     for seat in range(players):
                         known[seat] = mix(known[seat], key_of(s, seat))
@@ -96,11 +104,13 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
                 else:
                     index = NONE if hidden or link == NONE else tree.edges[link].child
                     if index == NONE:
-                        index = find_node(tree, s, mover, known)
+                        index = find_node(tree, s, mover, known, horizon - depth)
                         if index == NONE:
                             break
                         if link != NONE and tree.edges[link].child == NONE:
                             tree.edges[link].child = index
+                    if depth > 0 and index == tree.path[0].node:
+                        break  # play has gone round in a circle
                     node = tree.nodes[index]
                     if node.lease == SOLVED and (depth > 0 or node.tried == node.count):
                         link = node.choice
@@ -113,6 +123,7 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
                     step.node = index
                     step.edge = link
                     step.mover = mover
+                    share(earned)
                     step.earned = earned[mover]
                     depth += 1
                     action = tree.edges[link].action
@@ -121,10 +132,12 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
                 apply(s, action, earned)
                 mover = player(s)
 
-            if mover != TERMINAL:
-                evaluate(s, earned, rollouts, rng)
-            elif solver and not hidden:
-                prove(tree, last_chance, depth, earned, best_return)
+            over = mover == TERMINAL or depth == horizon
+            if not over:
+                evaluate(s, earned, terms.rollouts, rng, horizon - depth)
+            share(earned)
+            if over and solver and not hidden:
+                prove(tree, last_chance, depth, earned, terms.best_return, team_of)
             back_up(tree, depth, earned)
             note_return(tree, earned[tree.path[0].mover])
             if solver and root_is_solved(tree):
@@ -133,27 +146,25 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
     return simulate
 
 
-def _by_rollouts(game: Steps) -> Callable[[Any, Any, int, Any], None]:
+def _by_rollouts(game: Steps) -> _Evaluate:
     players, new_rewards, roll_out = game.players, game.new_rewards, game.roll_out
 
-    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any) -> None:
+    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any, left: int) -> None:
         total = new_rewards()
         for seat in range(players):
             total[seat] = 0.0
         for _ in range(rollouts):
-            roll_out(leaf, total, rng)
+            roll_out(leaf, total, rng, left)
         for seat in range(players):
             earned[seat] += total[seat] / rollouts
 
     return evaluate
 
 
-def _by_value(
-    game: Steps, value: Callable[[Any, Any], None]
-) -> Callable[[Any, Any, int, Any], None]:
+def _by_value(game: Steps, value: Callable[[Any, Any], None]) -> _Evaluate:
     players, new_rewards = game.players, game.new_rewards
 
-    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any) -> None:
+    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any, left: int) -> None:
         expected = new_rewards()
         for seat in range(players):
             expected[seat] = 0.0

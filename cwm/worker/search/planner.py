@@ -6,16 +6,19 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Protocol
 
 from cwm.game.contract import State, Tier
+from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.playout import derive_seed
-from cwm.worker.calls.search import SearchOptions
-from cwm.worker.search.loop import Simulate
-from cwm.worker.search.tree import NONE, ROOT_EDGE, SOLVED, Tree, root_is_solved
+from cwm.worker.calls.search import SearchOptions, Table
+from cwm.worker.search.loop import Simulate, Terms
+from cwm.worker.search.tree import MAX_DEPTH, NONE, ROOT_EDGE, SOLVED, Tree, root_is_solved
 
 LONGEST_BATCH = 0.05  # seconds between two looks at the clock
 EDGES_PER_NODE = 64  # room to reserve in a small tree
+FORCED_SIMULATIONS = 32  # for a rough value of a move that has no rival
 
 
 class Backend(Protocol):
@@ -42,6 +45,7 @@ class _Lane:
     tree: Tree
     rng: Any
     quota: int
+    next_look: int = 2  # for a forced move: at fixed counts, so that a search repeats
 
     @property
     def simulations(self) -> int:
@@ -53,6 +57,7 @@ class _Move:
     visits: int = 0
     total: float = 0.0
     exact: float | None = None
+    proof: int = 0
 
     @property
     def value(self) -> float:
@@ -62,8 +67,10 @@ class _Move:
 class Planner:
     """Owns the trees, which it keeps from move to move. Their size depends on the options alone."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, table: Table) -> None:
         self.backend = backend
+        self._table = table
+        self._has_proofs = False
         self._size: object = None
         self._trees: list[Tree] = []
 
@@ -82,18 +89,35 @@ class Planner:
         *,
         seed: int,
         same_game: bool,
-        best_return: float = math.inf,
+        earned: Sequence[float] | None = None,
+        decisions_left: int | None = None,
     ) -> "Search":
-        """A search over encoded `worlds`, which are equally likely and have one player to move."""
+        """A search over encoded `worlds`, which are equally likely and have one player to move.
+
+        The game's bounds on returns help only if what each seat has `earned` so far is known.
+        """
         self.reserve(options)
+        table = self._table
+        lowest, highest = (table.min_return, table.max_return) if earned else (None, None)
+        terms = Terms(
+            options.rollouts,
+            float(options.exploration),
+            options.solver,
+            math.inf if highest is None else float(highest),
+            decisions_left or MAX_GAME_LENGTH + MAX_DEPTH,
+            tuple(map(float, earned or [0] * table.players)),
+        )
+        keep = same_game and options.reuse and (options.solver or not self._has_proofs)
+        self._has_proofs = options.solver
         share, extra = divmod(options.simulation_limit, len(self._trees))
         lanes = []
         for index, tree in enumerate(self._trees):
-            _reset(tree, keep=same_game and options.reuse)
+            _reset(tree, keep=keep)
             rng = self.backend.new_rng(derive_seed(seed, index))
             lanes.append(_Lane(tree, rng, share + (index < extra)))
         lanes = [lane for lane in lanes if lane.quota]
-        return Search(self.backend, lanes, worlds, options, best_return)
+        worst = -math.inf if lowest is None else lowest
+        return Search(self.backend, lanes, worlds, terms, worst if options.hurry else None)
 
     def _new_tree(self, options: SearchOptions, threads: int) -> Tree:
         backend = self.backend
@@ -118,20 +142,22 @@ def _reset(tree: Tree, *, keep: bool) -> None:
 
 
 class Search:
+    """It stops early once all moves but one are proven to end at `worst_return`, if that is set."""
+
     def __init__(
         self,
         backend: Backend,
         lanes: list[_Lane],
         worlds: Sequence[Any],
-        options: SearchOptions,
-        best_return: float,
+        terms: Terms,
+        worst_return: float | None,
     ) -> None:
         self._backend = backend
         self._lanes = lanes
         self._first_world = worlds[0]
         self._worlds = backend.stack(worlds)
-        self._options = options
-        self._best_return = float(best_return)
+        self._terms = terms
+        self._worst_return = worst_return
 
     @property
     def simulations(self) -> int:
@@ -145,20 +171,37 @@ class Search:
             return all(list(pool.map(lambda lane: self._run_lane(lane, deadline), self._lanes)))
 
     def _run_lane(self, lane: _Lane, deadline: float) -> bool:
-        options = self._options
-        settings = (options.rollouts, float(options.exploration), options.solver, self._best_return)
         batch = 16 if self._backend.parallel else 1
         while (left := lane.quota - lane.simulations) > 0:
+            count = min(batch, left, lane.next_look - lane.simulations)
             began = time.perf_counter()
-            self._backend.simulate(lane.tree, self._worlds, lane.rng, min(batch, left), *settings)
-            if batch >= left or root_is_solved(lane.tree):
+            self._backend.simulate(lane.tree, self._worlds, lane.rng, count, self._terms)
+            if count == left or root_is_solved(lane.tree):
                 break
+            if lane.simulations == lane.next_look:
+                if self._forced(lane.tree):
+                    lane.quota = lane.simulations
+                    break
+                lane.next_look *= 4
             now = time.perf_counter()
             if now >= deadline:
                 return False
-            fits = batch * min((deadline - now) / 2, LONGEST_BATCH) / max(now - began, 1e-7)
+            fits = count * min((deadline - now) / 2, LONGEST_BATCH) / max(now - began, 1e-7)
             batch = max(1, min(int(fits), 16 * batch))
         return True
+
+    def _forced(self, tree: Tree) -> bool:
+        root = tree.nodes[tree.edges[ROOT_EDGE].child]
+        if (
+            self._worst_return is None
+            or root.tried < root.count
+            or root.visits < FORCED_SIMULATIONS
+        ):
+            return False
+        least = self._worst_return - self._terms.before[tree.path[0].mover]
+        edges = (tree.edges[index] for index in range(root.first, root.first + root.count))
+        playable = (edge for edge in edges if not (edge.proof and edge.value <= least))
+        return len(list(islice(playable, 2))) < 2
 
     def moves(self) -> list[tuple[str, int, float]]:
         """Each root move that was tried, with its visits and value, best first."""
@@ -172,7 +215,8 @@ class Search:
                 move = moves.setdefault(int(edge.action), _Move())
                 move.visits += int(edge.visits)
                 move.total += float(edge.value * edge.visits)
-                move.exact = float(edge.value) if edge.proof else move.exact
+                if edge.proof:
+                    move.exact, move.proof = float(edge.value), max(move.proof, int(edge.proof))
             if root.lease == SOLVED:
                 solution = int(edges[root.choice].action)
         name = self._backend.action_name
@@ -183,11 +227,12 @@ class Search:
 
 
 def _ranked(moves: dict[int, _Move], solution: int | None) -> list[int]:
-    """By visits, except that a solved move goes before or after the open ones by its value."""
+    """By visits, except that a solved move goes before the open ones if it is no worse."""
     unsolved = [action for action, move in moves.items() if move.exact is None]
     unsolved.sort(key=lambda action: (moves[action].visits, moves[action].value), reverse=True)
     solved = [action for action, move in moves.items() if move.exact is not None]
-    solved.sort(key=lambda action: (moves[action].value, action == solution), reverse=True)
+    solved.sort(key=lambda action: (moves[action].value, moves[action].proof), reverse=True)
     bar = moves[unsolved[0]].value if unsolved and solution is None else -math.inf
-    better = sum(moves[action].value > bar for action in solved)
+    values = (moves[action].value for action in solved)
+    better = sum(value > bar or math.isclose(value, bar) for value in values)
     return solved[:better] + unsolved + solved[better:]

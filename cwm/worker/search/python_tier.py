@@ -7,11 +7,13 @@ from dataclasses import make_dataclass
 from typing import Any, NoReturn
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import CHANCE, Model, State, Tier, chance_probabilities
 from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.worker.calls.search import Table
 from cwm.worker.search.loop import build_search
 from cwm.worker.search.tree import EDGE_FIELDS, NODE_FIELDS, STATUS_FIELDS, STEP_FIELDS, Tree
-from cwm.worker.steps import Steps
+from cwm.worker.steps import Steps, team_numbers
 
 
 def _records(fields: list[tuple[str, str]]) -> defaultdict[int, Any]:
@@ -20,7 +22,9 @@ def _records(fields: list[tuple[str, str]]) -> defaultdict[int, Any]:
 
 
 def _dead_end(state: State) -> NoReturn:
-    raise ModelError(f"Dead end: there is no legal action in {repr(state)[:1000]}")
+    raise ModelError(
+        f"Dead end: there is no legal action in {repr(state)[:1000]}", file=Part.MODEL.file
+    )
 
 
 class PythonTier:
@@ -32,13 +36,14 @@ class PythonTier:
     max_nodes = 250_000
     max_edges = 2_000_000
 
-    def __init__(self, model: Model, value: Any, *, players: int, hidden: bool) -> None:
+    def __init__(self, model: Model, value: Any, table: Table) -> None:
+        players, hidden = table.players, table.hidden
         self._model = model
         self._value = value
         self._names: list[str] = []
         self._numbers: dict[str, int] = {}
         game = Steps(
-            players=players,
+            team_of=team_numbers(table.teams),
             hidden=hidden,
             new_state=lambda: [None],
             new_actions=list,
@@ -100,11 +105,16 @@ class PythonTier:
                 return outcome
         return max(odds or _dead_end(state), key=odds.__getitem__)  # the sum was rounded down
 
-    def _roll_out(self, s: list[State], rewards: list[float], rng: random.Random) -> None:
+    def _roll_out(
+        self, s: list[State], rewards: list[float], rng: random.Random, decisions: int
+    ) -> None:
         model, state, uniform = self._model, s[0], rng.random
         for _ in range(MAX_GAME_LENGTH):
             mover = model.get_current_player(state)
+            if decisions == 0:
+                return
             if mover >= 0:
+                decisions -= 1
                 moves = model.get_legal_actions(state) or _dead_end(state)
                 action = moves[int(uniform() * len(moves))]
             elif mover == CHANCE:

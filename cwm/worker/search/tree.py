@@ -31,7 +31,7 @@ EDGE_FIELDS = [
     ("doubt", "f4"),  # 1 / sqrt(visits), or 0 once solved
     ("visits", "i4"),
     ("child", "i4"),  # the next node, if known and no chance comes between; else NONE
-    ("proof", "i4"),  # moves to the end of the game once the value is exact, else 0
+    ("proof", "i4"),  # 0 until the value is exact; then a rank among moves of equal value
 ]
 STEP_FIELDS = [("node", "i4"), ("edge", "i4"), ("mover", "i8"), ("earned", "f8")]
 STATUS_FIELDS = [
@@ -135,7 +135,7 @@ def back_up(tree: Tree, depth: int, earned: Any) -> None:
             edge.doubt = math.sqrt(share)
 
 
-def prove(tree: Tree, top: int, depth: int, earned: Any, best_return: float) -> None:
+def prove(tree: Tree, top: int, depth: int, earned: Any, best_return: float, team_of: Any) -> None:
     """Mark exact values, from the end of the game up the path for as long as play was best.
 
     A solved node always plays its best edge, so walking down gives every player's exact return
@@ -146,17 +146,26 @@ def prove(tree: Tree, top: int, depth: int, earned: Any, best_return: float) -> 
         node = tree.nodes[step.node]
         edge = tree.edges[step.edge]
         if edge.proof == 0:
-            edge.proof = depth - level
+            # Hasten a win, and put off any other end: the opponent may yet go wrong.
+            won = wins(earned, step.mover, team_of)
+            edge.proof = 2 * MAX_DEPTH + 1 - (depth - level) if won else depth - level
             edge.value = earned[step.mover] - step.earned
             edge.doubt = 0.0
-            node.choice = solution(tree, node, best_return)
+            node.choice = solution(tree, node, best_return - step.earned)
             node.lease = 0 if node.choice == NONE else SOLVED
         if node.lease != SOLVED or node.choice != step.edge:
             return
 
 
-def solution(tree: Tree, node: Any, best_return: float) -> int:
-    """The quickest proven win or, if every move is solved, the best and longest; else NONE."""
+def wins(earned: Any, seat: int, team_of: Any) -> bool:
+    for other in range(len(team_of)):  # Numba compiles no generator
+        if team_of[other] != team_of[seat] and earned[other] >= earned[seat]:
+            return False
+    return True
+
+
+def solution(tree: Tree, node: Any, most: float) -> int:
+    """The best solved edge, if all are solved or it earns the `most` that is left; else NONE."""
     best = NONE
     solved = 0
     for index in range(node.first, node.first + node.tried):
@@ -164,13 +173,12 @@ def solution(tree: Tree, node: Any, best_return: float) -> int:
         if edge.proof == 0:
             continue
         solved += 1
-        if best == NONE or edge.value > tree.edges[best].value:
+        if best == NONE or (edge.value, edge.proof) > (
+            tree.edges[best].value,
+            tree.edges[best].proof,
+        ):
             best = index
-        elif edge.value == tree.edges[best].value:
-            sooner = edge.proof < tree.edges[best].proof
-            if sooner == (edge.value >= best_return):
-                best = index
-    return best if solved == node.count or tree.edges[best].value >= best_return else NONE
+    return best if solved == node.count or tree.edges[best].value >= most else NONE
 
 
 def note_return(tree: Tree, value: float) -> None:
@@ -203,6 +211,7 @@ POLICY = (
     select,
     back_up,
     prove,
+    wins,
     solution,
     note_return,
     spread,
