@@ -47,7 +47,7 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
     new_rewards, copy, key_of = game.new_rewards, game.copy, game.key
     player, legal, apply, random_outcome = game.player, game.legal, game.apply, game.random_outcome
     # With rollouts through sampled worlds, a wider search wins more (see docs/results.md).
-    widening = 2.0 if hidden and game.value is None else 1.0
+    wide = hidden and game.value is None
     evaluate = inline(_by_rollouts(game) if game.value is None else _by_value(game, game.value))
     team_of, share = game.team_of, inline(build_sharing(game))
 
@@ -87,7 +87,9 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
             for seat in range(players):
                 earned[seat] = terms.before[seat]
                 known[seat] = seat
-            weight = widening * terms.exploration * spread(tree)
+            weight = terms.exploration * spread(tree)
+            if wide:  # the floor gives a gamble another try after a safe move has hidden the spread
+                weight = max(2 * weight, 0.5 * terms.exploration * tree.status[0].reach)
             depth = 0
             last_chance = 0  # no chance event follows the path's moves from this level on
             link = ROOT_EDGE  # the edge that leads to this very state, if there is one

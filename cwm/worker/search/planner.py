@@ -137,7 +137,7 @@ def _reset(tree: Tree, *, keep: bool) -> None:
     if (crowded or not keep) and status.edges != ROOT_EDGE + 1:
         ctypes.memset((ctypes.c_char * 1).from_buffer(tree.table), 0, tree.table.nbytes)
         status.nodes, status.edges = 0, ROOT_EDGE + 1
-    status.simulations, status.average, status.squares = 0, 0.0, 0.0
+    status.simulations, status.average, status.squares, status.reach = 0, 0.0, 0.0, 0.0
     tree.edges[ROOT_EDGE].child = NONE
 
 

@@ -42,6 +42,7 @@ STATUS_FIELDS = [
     ("simulations", "i8"),  # in this search
     ("average", "f8"),  # of the searching player's returns
     ("squares", "f8"),  # their summed squared deviations
+    ("reach", "f8"),  # the largest deviation
 ]
 
 
@@ -185,6 +186,8 @@ def note_return(tree: Tree, value: float) -> None:
     status = tree.status[0]
     status.simulations += 1
     deviation = value - status.average
+    if status.simulations > 1:
+        status.reach = max(status.reach, abs(deviation))
     status.average += deviation / status.simulations
     status.squares += deviation * (value - status.average)
 
