@@ -11,10 +11,10 @@ from cwm.analysis.sample import play_sample
 from cwm.analysis.summary import Analysis, summarize
 from cwm.analysis.text import method, sections
 from cwm.cli import console
-from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, file_stem, plain, print_json
+from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, plain, print_json
 from cwm.cli.standings import print_grid
 from cwm.errors import InputError
-from cwm.game.files import destination, write_atomic
+from cwm.game.files import destination, file_stem, write_atomic
 from cwm.game.store import load_pack
 
 DEFAULT_GAMES = 200

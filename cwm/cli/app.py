@@ -16,7 +16,7 @@ from typer.core import TyperCommand, TyperGroup
 from cwm.cli.console import err, out, plain
 from cwm.errors import CwmError, InputError, unknown
 
-# Each is the function `command` of cwm/cli/NAME.py, imported only when it is run.
+# Each is the function `command` of cwm.cli.NAME, imported only when it is run.
 COMMANDS = {
     "games": "List the games that you can play.",
     "play": "Play a game in the terminal.",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, zip_longest
 
 from markdown_it import MarkdownIt
@@ -13,6 +13,8 @@ from rich.text import Text
 from cwm.cli.console import plain
 from cwm.cli.moves import in_order
 from cwm.game.contract import Observation
+from cwm.game.pack import Pack
+from cwm.game.records import Usage
 
 # Notation that most games share. A piece counts only among cells, never inside a word.
 _CELLS = re.compile(r"(?<![\w'])[xoXO.·]+(?![\w'])")
@@ -45,6 +47,21 @@ def board_panel(drawing: str, title: str) -> Panel:
         text.highlight_regex(pattern, style)
     heading = Text(plain(title), style="bold not dim")
     return Panel.fit(text, title=heading, title_align="left", border_style="dim", padding=(0, 2))
+
+
+def seat_panel(pack: Pack, drawing: str, seat: int) -> Panel:
+    return board_panel(drawing, pack.label + f" · player {seat}'s view" * pack.hidden)
+
+
+def fault_lines(who: str, usage: Usage) -> Iterator[Text]:
+    """What went wrong for a seat in one game, to go beside its result."""
+    counts = {
+        "Played at random or by a stand-in, because something failed.": usage.fallbacks,
+        "Its model disagreed with the referee.": usage.mismatches,
+    }
+    for what, count in (counts | (usage.notes or {})).items():
+        if count:
+            yield Text(plain(f"{who}, {count:,} move{'s' * (count > 1)}: {what}"), style="yellow")
 
 
 def rules_page(rules: str) -> Markdown:

@@ -1,5 +1,6 @@
 """`cwm check`: test a pack against its referee, its records and the contract."""
 
+import logging
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +21,7 @@ from cwm.cli.console import (
 from cwm.errors import InputError, ModelError
 from cwm.game.pack import Pack
 from cwm.game.records import Record, read_records
+from cwm.game.staleness import stale_rules
 from cwm.game.store import load_pack
 from cwm.referees.source import Referee, find_referee, referee_of
 from cwm.validation.check import check_pack
@@ -50,6 +52,8 @@ def command(
 ) -> None:
     """Test a game's code against its referee, recorded games and the contract."""
     pack = load_pack(game)
+    if warning := stale_rules(pack):
+        logging.getLogger("cwm").warning("%s", warning)
     truth = _fitting_referee(referee, pack) if referee is not None else referee_of(pack)
     if records is None and truth is None and pack.path and (pack.path / "records.jsonl").is_file():
         records = pack.path / "records.jsonl"

@@ -14,7 +14,11 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 GameArgument = Annotated[
     str,
-    typer.Argument(metavar="GAME", help="A name from `cwm games`, or the folder of a game pack."),
+    typer.Argument(
+        metavar="GAME",
+        help="A name from `cwm games`, or the folder of a game pack. Options follow a colon:"
+        " GAME:key=value,key=value.",
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 RefereeOption = Annotated[
@@ -32,11 +36,6 @@ _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 def plain(text: object) -> str:
     """`text` with whatever a terminal would obey spelt out instead."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
-
-
-def file_stem(name: str) -> str:
-    """A game's name, made fit to begin a file's."""
-    return re.sub(r"\W+", "_", name)
 
 
 def share(value: float) -> str:

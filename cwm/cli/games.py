@@ -1,25 +1,44 @@
 """`cwm games`: the bundled games and the user's own."""
 
 import logging
+import shlex
 from collections import defaultdict
+from typing import Annotated
 
+import typer
 from rich.table import Column, Table
 
 from cwm.cli.console import JsonOption, out, plain, print_json, print_trimmed
 from cwm.errors import InputError
 from cwm.game.pack import Pack
-from cwm.game.store import known_games, load_pack
+from cwm.game.settings import spell
+from cwm.game.store import known_games, load_pack, split_options
 
 
-def command(as_json: JsonOption = False) -> None:
+def command(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="Show this game's options and teams.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
     """List the games that you can play: the bundled ones, then those that you made."""
+    if game is not None:
+        pack = load_pack(game)
+        if as_json:
+            print_json({"games": [_facts(pack.name, pack)]})
+        else:
+            _describe(pack, str(split_options(game)[0]))
+        return
     packs = sorted(_readable_packs().items(), key=lambda item: (not item[1].bundled, item[0]))
     if as_json:
         print_json({"games": [_facts(name, pack) for name, pack in packs]})
         return
-    groups = defaultdict(list)
+    groups: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for name, pack in packs:
-        groups[_heading(pack)].append((f"  {plain(name)}", plain(pack.settings.description or "")))
+        rows = groups[_heading(pack)]
+        rows.append((f"  {plain(name)}", plain(pack.settings.description or "")))
+        if pack.options:
+            rows.append(("", f"Options: {', '.join(pack.options)}"))
     width = max((len(name) for rows in groups.values() for name, _ in rows), default=0)
     for heading, rows in groups.items():
         names = Column(width=min(width, out.width // 2), overflow="fold", style="cyan")
@@ -30,6 +49,33 @@ def command(as_json: JsonOption = False) -> None:
         print_trimmed(table)
         out.print()
     out.print("Play one with `cwm play GAME`, or make one with `cwm new RULES`.", style="dim")
+    if any(pack.options for _, pack in packs):
+        out.print("`cwm games GAME` explains a game's options.", style="dim")
+
+
+def _describe(pack: Pack, address: str) -> None:
+    settings = pack.settings
+    out.print(plain(f"{pack.label}: {settings.description or ''}".removesuffix(": ")), style="bold")
+    out.print(_heading(pack))
+    if pack.cooperative:
+        out.print(f"Co-operative: won with a return above {settings.win_above or 0:g}")
+    elif len(pack.teams) < pack.players:
+        out.print(f"Teams: {' against '.join('+'.join(map(str, team)) for team in pack.teams)}")
+    if settings.turn_cap:
+        out.print(f"Turn cap: {settings.turn_cap:,} moves, by all players together")
+    if not settings.options:
+        out.print("It has no options.")
+        return
+    table = Table("option", "value", "can be", "meaning", box=None, pad_edge=False)
+    for name, option in settings.options.items():
+        table.add_row(
+            name, spell(pack.options[name]), option.choices, plain(option.description or "")
+        )
+    out.print()
+    print_trimmed(table)
+    name, value = next(iter(pack.options.items()))
+    example = shlex.quote(f"{address}:{name}={spell(value)}")
+    out.print(plain(f"\nSet them after a colon: cwm play {example}"), style="dim", soft_wrap=True)
 
 
 def _heading(pack: Pack) -> str:
@@ -57,4 +103,11 @@ def _facts(name: str, pack: Pack) -> dict[str, object]:
         "description": pack.settings.description,
         "bundled": pack.bundled,
         "path": str(pack.path),
+        "options": {
+            key: option.model_dump(exclude_none=True) | {"value": pack.options[key]}
+            for key, option in (pack.settings.options or {}).items()
+        },
+        "teams": pack.teams,
+        "cooperative": pack.cooperative,
+        "turn_cap": pack.settings.turn_cap,
     }

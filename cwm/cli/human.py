@@ -7,7 +7,7 @@ from cwm.agents.protocol import Turn
 from cwm.agents.specs import HUMAN
 from cwm.cli.board import board_panel, move_list
 from cwm.cli.console import out, plain
-from cwm.cli.moves import interpret
+from cwm.cli.moves import interpret, quoted_in
 from cwm.cli.prompt import Prompt
 from cwm.errors import InputError
 from cwm.game.pack import Pack
@@ -22,6 +22,7 @@ class HumanAgent:
         self._pack = pack
         self._prompt = Prompt()
         self._game_id = ""
+        self._met = quoted_in(pack.rules)
 
     def act(self, turn: Turn) -> str:
         # Standard output, where it is not the screen, is kept for the match's results.
@@ -39,15 +40,16 @@ class HumanAgent:
         if len(turn.view) > 1 and (last := turn.view[-2][1]):
             out.print(plain(f"Last action: {last}"))
         with contextlib.closing(open_referee(self._pack)) as referee:
-            out.print(board_panel(referee.render(turn.observation), self._pack.name))
+            out.print(board_panel(referee.render(turn.observation), self._pack.label))
         out.print(move_list(turn.legal_actions or [], width=out.width, lines=3))
 
     def _read_move(self, turn: Turn) -> str:
         legal = turn.legal_actions or []
+        self._met.update(legal)
         while True:
             line = self._prompt.read("Your move> ", turn.player, legal)
             try:
-                meant = interpret(line, legal)
+                meant = interpret(line, legal, known=self._met)
             except InputError as error:
                 out.print(plain(error), style="yellow")
                 continue

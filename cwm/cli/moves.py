@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from cwm.errors import InputError
@@ -28,6 +28,7 @@ COMMANDS = {
 }
 _ALIASES = {"?": "help", "exit": "quit"}
 _SHOWN_CANDIDATES = 8
+_MARKS = "+#*!? "  # for a check or a hit, which say what a move does and not which it is
 
 # A whole number with its sign, or any one character that does more than separate.
 _TOKEN = re.compile(r"(?<![\w)\]])-\d+|\d+|[^\s,;:/()\[\]_-]")
@@ -47,8 +48,11 @@ class Command:
     argument: str = ""
 
 
-def interpret(line: str, legal: Sequence[str]) -> str | Command:
-    """The move or command in `line`: a whole move first, then a command, then part of a move."""
+def interpret(line: str, legal: Sequence[str], known: Collection[str] = ()) -> str | Command:
+    """The move or command in `line`: a whole move first, then a command, then part of a move.
+
+    What may be a move in its own right, as all that are `known` are, is never made into another.
+    """
     text = line.strip()
     typed = _tokens(text)
     if line in legal:
@@ -64,8 +68,15 @@ def interpret(line: str, legal: Sequence[str]) -> str | Command:
     if command := _command(text):
         return command
     if typed and (move := _only(text, legal, lambda move: _abbreviates(typed, _tokens(move)))):
-        return move
+        if _leaves_no_doubt(typed, move) and all(_tokens(other) != typed for other in known):
+            return move
+        raise IllegalMoveError(f"{text[:80]!r} is not a legal move here. Did you mean {move!r}?")
     raise IllegalMoveError(f"{text[:80]!r} is not a legal move here. {_advice(text, legal)}")
+
+
+def quoted_in(rules: str) -> set[str]:
+    """The words that the rules put in backticks, as they do the moves that they spell out."""
+    return {span for span in re.findall(r"`([^`\n]+)`", rules) if any(map(str.isalpha, span))}
 
 
 def starting_with(text: str, legal: Sequence[str]) -> list[str]:
@@ -97,6 +108,24 @@ def _abbreviates(typed: list[str], move: list[str]) -> bool:
     """Whether `typed` starts `move`, or is `move` without its label, as 3 is for "take 3"."""
     label = next((index for index, token in enumerate(move) if not token.isalpha()), 0)
     return typed in (move[: len(typed)], move[label:])
+
+
+def _leaves_no_doubt(typed: list[str], move: str) -> bool:
+    """Whether this abbreviation of `move` lacks only its label, its marks or part of a word.
+
+    One that stops between two parts, as O-O does in O-O-O, could be a whole move.
+    """
+    folded = move.casefold()
+    tokens = list(_TOKEN.finditer(folded))
+    if typed != [token[0] for token in tokens[: len(typed)]]:
+        return True
+    cut = tokens[len(typed) - 1].end()
+    if not folded[cut:].strip(_MARKS):
+        return True
+    words = (word[0] for word in re.finditer(r"[^\W_]+", folded) if word.start() < cut < word.end())
+    word = next(words, "")
+    initials = len(word) <= 3 and word.upper() in move  # as NE is, where N is a move too
+    return word.isalpha() and len(set(word)) > 1 and not initials
 
 
 def _command(text: str) -> Command | None:

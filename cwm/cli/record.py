@@ -13,10 +13,11 @@ from cwm.cli import console
 from cwm.cli.console import JsonOption, SeedOption, err, plain, print_json
 from cwm.errors import InputError
 from cwm.game.contract import Engine
+from cwm.game.files import write_atomic
 from cwm.game.limits import MAX_RECORDS_BYTES
-from cwm.game.pack import OPENSPIEL_PREFIX
+from cwm.game.pack import OPENSPIEL_PREFIX, Pack
 from cwm.game.playout import derive_seed, playout
-from cwm.game.records import Record, records_destination, write_records
+from cwm.game.records import Record, origin_of, records_destination
 from cwm.game.store import load_pack
 from cwm.referees.source import Referee, find_referee, true_game
 
@@ -45,42 +46,51 @@ def command(
 
     They come from the game's referee, or from its model if it has none.
     """
-    name, referee = _source(game)
-    file = records_destination(out)
+    name, referee, pack = _source(game)
+    file, capped = records_destination(out), 0
     with contextlib.closing(referee.open()) as engine:
         players = len(engine.position([]).observations)
         if viewer is not None and viewer >= players:
             seats = ", ".join(map(str, range(players)))
             raise InputError(f"{name} has no seat {viewer}. Choose from: {seats}.")
-        write_records(file, _records(engine, name, games=games, seed=seed, viewer=viewer))
+        lines = []
+        for record in _records(engine, name, pack, games=games, seed=seed, viewer=viewer):
+            lines.append(record.to_line())
+            capped += bool(record.capped)
+        write_atomic(file, "".join(lines))
     if as_json:
-        print_json({"game": name, "games": games, "out": str(out)})
-    else:
-        count = "1 game" if games == 1 else f"{games:,} games"
-        console.out.print(plain(f"Wrote {count} of {name} to {out}."), soft_wrap=True)
+        print_json({"game": name, "games": games, "capped": capped, "out": str(out)})
+        return
+    count = "1 game" if games == 1 else f"{games:,} games"
+    cut = f" {capped:,} ended at the turn cap." if capped else ""
+    label = pack.label if pack else name
+    console.out.print(plain(f"Wrote {count} of {label} to {out}.{cut}"), soft_wrap=True)
 
 
-def _source(game: str) -> tuple[str, Referee]:
+def _source(game: str) -> tuple[str, Referee, Pack | None]:
     if game.lower().startswith(OPENSPIEL_PREFIX):
         referee = find_referee(game)
-        return referee.spec.removeprefix(OPENSPIEL_PREFIX), referee
+        return referee.spec.removeprefix(OPENSPIEL_PREFIX), referee, None
     if (path := Path(game)).suffix.lower() == ".py":
         generic = path.stem in ("referee", "model")
-        return path.resolve().parent.name if generic else path.stem, find_referee(game)
+        return path.resolve().parent.name if generic else path.stem, find_referee(game), None
     pack = load_pack(game)
-    return pack.name, true_game(pack)
+    return pack.name, true_game(pack), pack
 
 
 def _records(
-    engine: Engine, name: str, *, games: int, seed: int, viewer: int | None
+    engine: Engine, name: str, pack: Pack | None, *, games: int, seed: int, viewer: int | None
 ) -> Iterator[Record]:
+    turn_cap, origin = (pack.settings.turn_cap, origin_of(pack)) if pack else (None, {})
     size = 0
     numbers = range(1, games + 1)
     for number in track(
         numbers, "Playing", console=err, transient=True, disable=not err.is_terminal
     ):
-        actions, positions = playout(engine, random.Random(derive_seed(seed, "record", number)))
-        record = Record.of(f"{name}-{seed}-{number}", name, actions, positions)
+        rng = random.Random(derive_seed(seed, "record", number))
+        actions, positions = playout(engine, rng, turn_cap=turn_cap)
+        more = origin | {"capped": None if positions[-1].terminal else True}
+        record = Record.of(f"{name}-{seed}-{number}", name, actions, positions, **more)
         record = record if viewer is None else record.closed(viewer)
         size += len(record.to_line())
         if size / max(number, 20) * games > MAX_RECORDS_BYTES:

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,14 +12,18 @@ from rich.panel import Panel
 from rich.text import Text
 
 from cwm.agents.specs import HUMAN
-from cwm.cli.board import board_panel
+from cwm.cli.board import board_panel, fault_lines, seat_panel
 from cwm.cli.console import out, plain
-from cwm.cli.stage import Stage
-from cwm.errors import InputError, ModelError, unknown
+from cwm.errors import CwmError, InputError
 from cwm.game.contract import CHANCE
-from cwm.game.engine import IllegalActionError, spell_out
-from cwm.game.records import Record, read_records
+from cwm.game.engine import spell_out
+from cwm.game.line import Line
+from cwm.game.outcome import outcomes
+from cwm.game.pack import Pack
+from cwm.game.records import Record, find_record
 from cwm.game.store import known_games, load_pack
+from cwm.play.replays import pack_in_folder, stage_for
+from cwm.play.stage import Stage
 
 
 def command(
@@ -40,37 +44,40 @@ def command(
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each board.")] = False,
 ) -> None:
     """Show a recorded game, move by move."""
-    records = read_records(file)
-    record = _choose(records, file, number, record_id)
+    record, count = find_record(file, number=number, id=record_id)
     seat = _viewer(record, seat)
-    name = game or (record.game if record.game in known_games() else None)
-    with Stage(load_pack(name)) if name else contextlib.nullcontext() as stage:
-        if stage:
-            record = _completed(record, stage)
-        else:
-            logging.getLogger("cwm").warning(
-                "No game here is named %r. To draw its boards, give its folder with --game.",
-                record.game[:100],
-            )
-        out.print(plain(f"{record.game}, game {record.id}"), style="bold")
+    with contextlib.ExitStack() as stack:
+        stage = _stage(record, game, stack)
+        title = stage.pack.label if stage else record.game
+        out.print(plain(f"{title}, game {record.id}"), style="bold")
         for item in _frames(record, stage, seat):
             out.print(item)
             if step and isinstance(item, Panel):
                 sys.stdin.readline()
-    out.print(plain(_ending(record)), style="bold")
-    if len(records) > 1:
-        out.print(f"The file holds {len(records):,} games: choose with --number.", style="dim")
+    out.print(plain(_ending(record, stage.pack if stage else None)), style="bold")
+    for index, usage in enumerate(record.usage or []):
+        for line in fault_lines(_name(record, index).removesuffix(": "), usage):
+            out.print(line)
+    if count > 1:
+        out.print(f"The file holds {count:,} games: choose with --number.", style="dim")
 
 
-def _choose(records: list[Record], file: Path, number: int, record_id: str | None) -> Record:
-    if record_id is not None:
-        by_id = {record.id: record for record in records}
-        if record_id not in by_id:
-            raise unknown("id", record_id, list(by_id)[:20])
-        return by_id[record_id]
-    if number > len(records):
-        raise InputError(f"{file} has no game {number}. The last is --number {len(records)}.")
-    return records[number - 1]
+def _stage(record: Record, game: str | None, stack: contextlib.ExitStack) -> Stage | None:
+    """What draws the boards: `game`, else the pack that it was played with, else one by name."""
+    if game:
+        return stack.enter_context(stage_for(record, load_pack(game)))
+    problem = f"No game here is named {record.game[:100]!r}."
+    if record.game_folder:
+        try:
+            return stack.enter_context(stage_for(record, pack_in_folder(record)))
+        except CwmError as error:
+            problem = f"The pack that it was played with has moved or changed. {error}"
+    if record.game in known_games():
+        if record.game_folder:
+            logging.getLogger("cwm").warning("%s Another of its name stands in.", problem)
+        return stack.enter_context(stage_for(record, load_pack(record.game)))
+    logging.getLogger("cwm").warning("%s To draw its boards, give its folder with --game.", problem)
+    return None
 
 
 def _viewer(record: Record, asked: int | None) -> int | None:
@@ -86,47 +93,33 @@ def _viewer(record: Record, asked: int | None) -> int | None:
     return asked
 
 
-def _completed(record: Record, stage: Stage) -> Record:
-    """The record with the referee's players and observations, if it has every action."""
-    if {len(record.returns), len(record.agents or record.returns)} != {stage.pack.players}:
-        raise InputError(
-            f"Game {record.id!r} does not fit {stage.pack.name}, whose number of players is"
-            f" {stage.pack.players}."
-        )
-    if record.viewer is not None:
-        return record
-    try:
-        positions = stage.referee.positions(record.actions)
-    except IllegalActionError as error:
-        raise InputError(f"Game {record.id!r} does not fit {stage.pack.name}. {error}.") from error
-    steps = Record.of(record.id, record.game, record.actions, positions).steps
-    return record.model_copy(update={"steps": steps})
-
-
 def _frames(record: Record, stage: Stage | None, seat: int | None) -> Iterator[Text | Panel]:
     """Each action, with a board wherever a player decides and at the end."""
-    secret = seat is not None and (stage is None or stage.pack.information == "imperfect")
+    secret = seat is not None and (stage is None or stage.pack.hidden)
+    line = Line(stage.referee) if stage and record.viewer is None else None
+
+    def board(index: int, seat: int) -> Iterable[Panel]:
+        if stage and line:
+            return [seat_panel(stage.pack, stage.board(line, seat), seat)]
+        return _recorded_board(record, stage, index, seat)
+
     for index, step in enumerate(record.steps):
-        unseen = step.action is None or (secret and step.player != seat)
-        if step.player != CHANCE and not unseen:
-            yield from _board(record, stage, index, (step.player or 0) if seat is None else seat)
-        who = _name(record, step.player)
+        player = line.position.player if line else step.player
+        unseen = step.action is None or (secret and player != seat)
+        if player != CHANCE and not unseen:
+            yield from board(index, (player or 0) if seat is None else seat)
         action = ("unseen", "dim") if unseen else (plain(step.action), "bold")
-        yield Text.assemble((f"{index + 1}. ", "dim"), plain(who), action)
-    yield from _board(record, stage, len(record.steps), seat or 0)
+        yield Text.assemble((f"{index + 1}. ", "dim"), plain(_name(record, player)), action)
+        if line and step.action is not None:
+            line.push(step.action)
+    yield from board(len(record.steps), seat or 0)
 
 
-def _board(record: Record, stage: Stage | None, index: int, seat: int) -> Iterator[Panel]:
-    if stage and record.viewer is None:
-        yield stage.board(record.actions[:index], seat)
-        return
+def _recorded_board(record: Record, stage: Stage | None, index: int, seat: int) -> Iterator[Panel]:
     last = index == len(record.steps)
     seen = (record.final_observations if last else record.steps[index].observations) or []
     if 0 <= seat < len(seen) and (observation := seen[seat]) is not None:
-        drawing = spell_out(observation)
-        if stage:
-            with contextlib.suppress(ModelError):
-                drawing = stage.referee.render(observation)
+        drawing = stage.draw(observation) if stage else spell_out(observation)
         yield board_panel(drawing, f"player {seat}'s view")
 
 
@@ -139,7 +132,7 @@ def _name(record: Record, player: int | None) -> str:
     return f"Player {player} ({agent}): " if agent else f"Player {player}: "
 
 
-def _ending(record: Record) -> str:
+def _ending(record: Record, pack: Pack | None) -> str:
     if record.unfinished and not record.forfeit:
         problem = (record.model_extra or {}).get("problem")
         return f"Reported here: {problem}" if problem else "The game is unfinished."
@@ -148,4 +141,10 @@ def _ending(record: Record) -> str:
         return (
             f"Player {record.forfeit.seat} forfeits ({record.forfeit.reason}). Returns: {returns}"
         )
-    return f"Returns: {returns}"
+    ending = "Stopped at the turn cap. " if record.capped else ""
+    ending += f"Returns: {returns}"
+    if pack and (pack.cooperative or len(pack.teams) < pack.players):
+        results = outcomes(pack, record.returns)
+        teams = (f"{'+'.join(map(str, team))}: {results[team[0]]}" for team in pack.teams)
+        ending += f". Team {', team '.join(teams)}"
+    return ending

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import tomllib
 import uuid
 from collections.abc import Callable
@@ -23,6 +24,11 @@ def user_path(text: str | Path) -> Path:
     if "\0" in str(text):
         raise InputError(f"{str(text)[:80]!r} cannot be the name of a file.")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's fails on an unknown user)
+
+
+def file_stem(name: str) -> str:
+    """A game's name, made fit to begin a file's."""
+    return re.sub(r"\W+", "_", name)[:150]
 
 
 def read_bytes(path: Path, *, limit: int) -> bytes:

@@ -57,6 +57,13 @@ class Line:
             del self.actions[length:], self.positions[length + 1 :]
             self._recount()
 
+    def shared_with(self, earlier: Sequence[Position]) -> int:
+        """How many of the positions that this line once had, from the first, it still has."""
+        count = min(len(earlier), len(self.positions))
+        while count and earlier[count - 1] is not self.positions[count - 1]:
+            count -= 1
+        return count
+
     def view(self, seat: int, information: Information) -> View:
         """What `seat` knows now. Only the part that is new since the last call is built."""
         view = self._views.setdefault((seat, information), [])

@@ -158,6 +158,9 @@ class Record(_Part):
         """One line of JSON, with its line end."""
         data = self.model_dump(exclude_none=True)
         data["steps"] = [{"action": None} | step for step in data["steps"]]
+        for usage in data.get("usage", ()):
+            if not usage["fallbacks"]:
+                del usage["fallbacks"]
         return json.dumps(data, separators=(",", ":")) + "\n"
 
 

@@ -3,9 +3,8 @@
 import threading
 from concurrent.futures import Future
 
-from cwm.agents.protocol import Decision, ForfeitError, Turn
+from cwm.agents.protocol import Decision, Turn
 from cwm.agents.specs import AgentSpec, close_agent, make_agent, prepare_agent
-from cwm.errors import CwmError
 from cwm.game.pack import Pack
 
 
@@ -22,15 +21,9 @@ class Bot:
             threading.Thread(target=self._prepare, args=[self._prepared], daemon=True).start()
         return self._prepared
 
-    def decide(self, turn: Turn) -> Decision:
-        try:
-            self.start().result()
-            answer = self._agent.act(turn)
-        except CwmError:
-            raise
-        except Exception as error:
-            raise ForfeitError(f"Crashed: {type(error).__name__}: {error}") from error
-        return answer if isinstance(answer, Decision) else Decision(answer)
+    def act(self, turn: Turn) -> str | Decision:
+        self.start().result()
+        return self._agent.act(turn)
 
     def close(self) -> None:
         if self._prepared is None:

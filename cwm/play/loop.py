@@ -98,6 +98,11 @@ class Game:
         line.push(decision.action)
         return decision
 
+    def take_back(self, length: int) -> None:
+        """Go on from the position after `length` actions. What was spent stays spent."""
+        self.line.cut(length)
+        self.forfeit = None
+
     def record(self, names: Sequence[str] | None = None) -> Record:
         """The finished game."""
         line, returns = self.line, returns_of(self.line.positions)

@@ -47,6 +47,11 @@ class Spending:
         self.notes.update(sorted({note[:MAX_NOTE_LENGTH] for note in decision.notes}))
         self.tier = decision.tier or self.tier
 
+    def faults(self) -> Usage:
+        """Only what went wrong. Time and effort could betray a hidden hand."""
+        notes = dict(self.notes) or None
+        return Usage(fallbacks=self.fallbacks, mismatches=self.mismatches, notes=notes)
+
     def usage(self) -> Usage:
         tidied = {"seconds": round(self.seconds, 6), "notes": dict(self.notes) or None}
         return Usage.model_validate(vars(self) | tidied)

@@ -10,13 +10,16 @@ import pytest
 
 from cwm.agents.protocol import Decision
 from cwm.cli import play
-from cwm.cli.play import terminal as play_session
+from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.game.records import read_records
-from cwm.game.store import save_pack
+from cwm.game.staleness import stale_rules
+from cwm.game.store import known_games, load_pack, save_pack
 from cwm.llm.exchange import Exchange
-from cwm.play import bots as play_bots
+from cwm.play import bots, seating
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
+from support.tug import tug
 
 NIM, KUHN, RACE = (PACKS / name for name in ("nim", "kuhn", "dice_race"))
 
@@ -47,8 +50,7 @@ class Telltale:
 
 
 def test_a_whole_game_against_the_default_agent(monkeypatch):
-    monkeypatch.setattr(play, "DEFAULT_AGENT", "cwm:sims=2000,tier=python")
-    monkeypatch.setattr(play_session, "DEFAULT_AGENT", "cwm:sims=2000,tier=python")
+    monkeypatch.setattr(seating, "DEFAULT_AGENT", "cwm:sims=2000,tier=python")
     text = sit(NIM, ["hint", *["1"] * 7], vs=None)
     assert "Hint: take 1" in text
     assert re.search(r"cwm played take \d  \(expects", text)
@@ -126,7 +128,7 @@ def test_bad_seating_is_refused(options, message):
 
 
 def test_the_screen_does_not_depend_on_the_opponents_card(monkeypatch):
-    monkeypatch.setattr(play_bots, "make_agent", lambda spec, pack: Telltale())
+    monkeypatch.setattr(bots, "make_agent", lambda spec, pack: Telltale())
     screens = []
     for card in "JK":
         steps = [{"action": card}, {"action": "Q"}]
@@ -145,7 +147,7 @@ def test_the_board_comes_before_the_agent_is_ready(monkeypatch):
     class Slow(Telltale):
         prepare, close = staticmethod(lambda: release.wait(60)), staticmethod(closed.set)
 
-    monkeypatch.setattr(play_bots, "make_agent", lambda spec, pack: Slow())
+    monkeypatch.setattr(bots, "make_agent", lambda spec, pack: Slow())
     assert "13 left" in sit(NIM, ["quit"])
     assert not closed.is_set()
     release.set()
@@ -153,7 +155,7 @@ def test_the_board_comes_before_the_agent_is_ready(monkeypatch):
 
 
 def test_an_agent_that_crashes_forfeits(monkeypatch):
-    monkeypatch.setattr(play_bots, "make_agent", lambda spec, pack: object())
+    monkeypatch.setattr(bots, "make_agent", lambda spec, pack: object())
     assert "random forfeits. Crashed: AttributeError" in sit(NIM, ["1"])
 
 
@@ -174,7 +176,7 @@ def test_the_referee_rules_and_the_model_draws_in_its_own_format():
     referee = with_edit(nim, "[dict(state), dict(state)]", '[{"heap": state["stones"]}] * 2')
     referee = with_edit(referee, "(1, 2, 3) if", "(1, 2, 3, 4) if").files["model.py"]
     pack = with_edit(nim, "(1, 2, 3) if", "(1, 2, 3, 4)[: 3 + (state['stones'] > 11)] if")
-    pack = pack.with_files({"referee.py": referee}).with_settings(referee="referee.py")
+    pack = pack.with_settings(referee="referee.py").with_files({"referee.py": referee})
     text = sit(save_pack(pack, Path("mine")).path, ["1", "1", "4"], vs="human")
     assert "(12 left)" in text
     assert "heap: 7" in text  # the model has lost the thread, and the game goes on
@@ -214,6 +216,8 @@ def test_a_full_disk_spoils_no_file_and_the_game_goes_on(monkeypatch):
     assert "Cannot write kept: No space left on device." in text
     assert "reports.jsonl: No space left on device." in text
     assert "Game over" in text and "is kept" not in text
+    assert text.count("The game is not being saved as you play. Cannot write") == 1
+    assert re.search(r"\d+ autosaves failed. The latest moves are not saved.", text)
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
 
 
@@ -230,3 +234,45 @@ def test_a_person_can_enter_a_match():
     person = result.json["agents"][0]
     assert (person["wins"] + person["losses"], person["forfeits"]) == (1, 0)
     assert "13 left" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "ending"),
+    [
+        ({"teams": [[0, 2], [1, 3]]}, "Game over, at the turn cap. You and random (player 2) win!"),
+        ({"teams": "all"}, "You win together!"),
+        ({"teams": "all", "win_above": 5}, "You lose together."),
+    ],
+)
+def test_teams_the_cap_and_fallbacks_are_shown(monkeypatch, settings, ending):
+    class Broken:
+        def act(self, turn):
+            return Decision("rest", fallback="Traceback\nIndexError: 7", notes=("It was slow.",))
+
+    monkeypatch.setattr(bots, "make_agent", lambda spec, pack: Broken())
+    save_pack(tug(turn_cap=2, **settings), Path("mine"))
+    text = " ".join(sit("mine:pull=3", ["pull"]).split())
+    assert ending in text and "You 3," in text and "Moves left before the turn cap: 2" in text
+    assert re.search(r"played rest \(It was slow\) That move is a fallback.* IndexError: 7", text)
+    assert "random (player 1), 1 move: Played at random or by a stand-in" in text
+
+
+def test_play_and_check_say_that_the_rules_have_changed():
+    pack = save_pack(small_pack("nim").without(Part.KERNEL), Path("mine"))
+    Path("mine/synthesis.json").write_text(json.dumps({"rules_digest": digest(pack.rules)}))
+    assert "changed" not in sit("mine", ["quit"])
+    Path("mine/rules.md").write_text("The last stone now loses.")
+    for text in sit("mine", ["quit"]), run_cwm("check", "mine", "--transitions", 10).stderr:
+        assert "rules.md changed after the model was written" in text and "cwm repair mine" in text
+
+
+def test_no_bundled_game_has_stale_rules():
+    assert {stale_rules(load_pack(name)) for name in known_games()} == {None}
+
+
+def test_games_explains_options():
+    save_pack(tug(teams=[[0, 2], [1, 3]]), Path("mine"))
+    text = " ".join(run_cwm("games", "mine:pull=3").stdout.split())
+    assert "pull 3 an integer from 1 up to 9 Points for a pull" in text
+    assert "Teams: 0+2 against 1+3" in text
+    assert run_cwm("games", "mine", "--json").json["games"][0]["options"]["pull"]["value"] == 1

@@ -11,6 +11,7 @@ from cwm.cli.moves import (
     Command,
     IllegalMoveError,
     interpret,
+    quoted_in,
 )
 from cwm.cli.prompt import MoveCompleter
 
@@ -34,6 +35,9 @@ moves = st.lists(
         ("hint", ["hint red", "play"], Command("hint")),
         ("hint r", ["hint red", "play"], "hint red"),
         ("save  My Game.jsonl", ["a"], Command("save", "My Game.jsonl")),
+        ("dr", ["draw", "pass"], "draw"),
+        ("dr", ["DRAW", "PASS"], "DRAW"),
+        ("13/8", ["13/8*"], "13/8*"),
         ("?", ["a"], Command("help")),
     ],
 )
@@ -49,11 +53,24 @@ def test_forgiving_input(line, legal, expected):
         ("-1", ["1"]),
         ("e4", ["e2e4"]),
         ("call", ["no call"]),
+        ("O-O", ["O-O-O", "Kf1"]),
+        ("oo", ["ooo"]),
+        ("c3-e5", ["c3-e5-g7"]),
+        ("e7e8", ["e7e8q"]),
+        ("call", ["call all"]),
+        ("play 3H", ["play 3H 3S"]),
+        ("go n", ["go NE"]),
     ],
 )
 def test_an_illegal_move_is_not_taken_for_a_similar_one(line, legal):
     with pytest.raises(IllegalMoveError, match=f"'{line}' is not a legal move"):
         interpret(line, legal)
+
+
+def test_what_is_known_to_be_a_move_is_not_completed():
+    assert interpret("up", ["upleft"]) == "upleft"
+    with pytest.raises(IllegalMoveError, match="Did you mean 'upleft'"):
+        interpret("up", ["upleft"], known=quoted_in("Go `up` or `upleft`."))
 
 
 def test_ambiguous_input_lists_what_it_fits():

@@ -1,8 +1,14 @@
+import json
+import shutil
+import tracemalloc
+
 import pytest
 
-from cwm.game.records import read_records
+from cwm.game.records import find_record, read_records
+from cwm.game.store import save_pack
 from support import PACKS
 from support.cli import run_cwm
+from support.tug import tug
 
 
 def record(tmp_path, game, *options):
@@ -53,9 +59,41 @@ def test_replay_draws_every_move(tmp_path):
     assert text == run_cwm("replay", path, "--game", PACKS / "nim", "--id", records[1].id).stdout
 
 
-def test_replay_without_the_pack_shows_the_recorded_observations(tmp_path):
-    result = run_cwm("replay", record(tmp_path, PACKS / "nim")[0])
+def test_a_game_played_by_path_replays_with_its_boards_while_the_pack_is_there(tmp_path):
+    folder = shutil.copytree(PACKS / "nim", tmp_path / "mine")
+    path, _ = record(tmp_path, folder)
+    result = run_cwm("replay", path)
+    assert "(13 left)" in result.stdout and not result.stderr
+    shutil.rmtree(folder)
+    result = run_cwm("replay", path)
     assert "stones: 13" in result.stdout and "--game" in result.stderr
+
+
+def test_a_variant_is_recorded_and_replayed_to_its_cap(tmp_path):
+    folder = save_pack(tug(turn_cap=3, teams=[[0, 2], [1, 3]]), tmp_path / "tug").path
+    path, records = record(tmp_path, f"{folder}:pull=5")
+    for game in records:
+        assert (game.capped, game.unfinished, len(game.steps)) == (True, None, 3)
+        assert game.options == {"pull": 5, "turns": 8}
+        assert game.closed(0).capped and game.closed(0).options == game.options
+    text = run_cwm("replay", path).stdout
+    assert "tug:pull=5" in text and "Stopped at the turn cap." in text and "Team 0+2: " in text
+    assert "not of tug:pull=2" in run_cwm("replay", path, "--game", f"{folder}:pull=2").stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_one_game_of_a_large_file_is_read_alone(tmp_path, encoding):
+    game = {"format": 1, "game": "café", "returns": [0], "steps": [{"action": "a" * 400}] * 25}
+    lines = [json.dumps(game | {"id": f"g{n}"}, ensure_ascii=False) for n in range(40)]
+    lines += [line.replace("café", "bar") for line in lines] * 10
+    (path := tmp_path / "big.jsonl").write_bytes("\r\n".join(lines).encode(encoding))
+    find_record(path)  # loads what decoding needs
+    tracemalloc.start()
+    found, count = find_record(path, id="g39")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (found.id, found.game, count) == ("g39", "café", 440)
+    assert peak < path.stat().st_size / 4
 
 
 @pytest.mark.parametrize(

@@ -1,48 +1,52 @@
-"""Tell a person what happened, from nothing but what their seat may know."""
+"""Put what a seat is told into words."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
 from cwm.agents.protocol import Decision
-from cwm.cli.board import changes
+from cwm.cli.board import changes, fault_lines
 from cwm.cli.console import plain
-from cwm.cli.play.game import Game
 from cwm.game.contract import CHANCE
-from cwm.game.playout import returns_of
+from cwm.play.session import Session
+from cwm.play.views import Event, Result
+
+_MAX_REASON = 200
 
 
-def name_of(game: Game, seat: int) -> str:
-    if seat in game.people:
-        return "You" if len(game.people) == 1 else f"Player {seat}"
-    name = game.seats[seat].name
-    if name == game.seats[seat].text:
-        name = game.seats[seat].kind
-    return name if game.pack.players == 2 else f"{name} (player {seat})"
+def name_of(session: Session, seat: int) -> str:
+    if seat in session.people:
+        return "You" if len(session.people) == 1 else f"Player {seat}"
+    spec = session.seats[seat]
+    name = spec.kind if spec.name == spec.text else spec.name
+    return name if session.pack.players == 2 else f"{name} (player {seat})"
 
 
-def log(game: Game, viewer: int, start: int, decisions: dict[int, Decision]) -> list[Text]:
-    """A line for each action from number `start` on. `decisions` are the agents', by number."""
-    positions, lines, since = game.positions, [], start
-    for index in range(start, len(game.actions)):
-        mover = positions[index].player
-        if game.hidden and mover == positions[index + 1].player == CHANCE:
-            continue  # a deal of several cards makes one line
-        before, after, since = positions[since], positions[index + 1], index + 1
-        who = "Chance" if mover == CHANCE else name_of(game, mover)
-        if game.hidden and mover != viewer:
-            # Neither the action nor the agent's estimate and effort: each can betray its cards.
-            seen = changes(before.observations[viewer], after.observations[viewer])
-            if mover != CHANCE:
-                lines.append(_line(f"{who} moved", "", seen))
-            elif seen and any(position.player >= 0 for position in positions[:index]):
-                lines.append(_line(who, "", seen))
-        else:
-            effort = thinking(decisions[index]) if index in decisions else ""
-            lead = "Chance: " if mover == CHANCE else f"{who} played "
-            lines.append(_line(lead, game.actions[index], effort))
-    return lines
+def greeting(session: Session) -> str:
+    pack = session.pack
+    seats = ", ".join(
+        f"player {seat} is {'you' if session.people == [seat] else spec.name}"
+        for seat, spec in enumerate(session.seats)
+    )
+    sides = ""
+    if pack.cooperative:
+        sides = f" You win together, with a return above {pack.settings.win_above or 0:g}."
+    elif len(pack.teams) < pack.players:
+        sides = f" Teams: {' against '.join('+'.join(map(str, team)) for team in pack.teams)}."
+    return f"{pack.label}: {seats}.{sides}"
+
+
+def log(session: Session, events: Sequence[Event]) -> Iterator[Text]:
+    for event in events:
+        who = "Chance" if event.player == CHANCE else name_of(session, event.player)
+        if event.action is not None:
+            lead = "Chance: " if event.player == CHANCE else f"{who} played "
+            yield _line(lead, event.action, thinking(event.decision) if event.decision else "")
+        elif (seen := changes(event.before, event.after)) or event.player != CHANCE:
+            yield _line(who if event.player == CHANCE else f"{who} moved", "", seen)
+        if event.fell_back:
+            yield _fallback(event.decision)
 
 
 def thinking(decision: Decision) -> str:
@@ -55,32 +59,53 @@ def thinking(decision: Decision) -> str:
         parts.append("Python tier")
     if decision.tokens:
         parts.append(f"{decision.tokens:,} tokens")
-    if decision.mismatch:
+    if decision.mismatch and decision.fallback is None:
         parts.append("its model disagrees with the referee")
-    return ", ".join(parts)
+    return ", ".join([*parts, *(note.rstrip(".") for note in decision.notes)])
 
 
-def hint(decision: Decision) -> Text:
-    return _line("Hint: ", decision.action, thinking(decision))
+def hint(decision: Decision) -> Iterator[Text]:
+    yield _line("Hint: ", decision.action, thinking(decision))
+    if decision.fallback is not None:
+        yield _fallback(decision)
 
 
-def scores(game: Game, returns: Sequence[float]) -> str:
-    return ", ".join(f"{name_of(game, seat)} {value:g}" for seat, value in enumerate(returns))
+def scores(session: Session, returns: Sequence[float]) -> str:
+    return ", ".join(f"{name_of(session, seat)} {value:g}" for seat, value in enumerate(returns))
 
 
-def result(game: Game) -> Text:
-    returns = returns_of(game.positions)
-    if len(returns) == 1:
-        return Text(f"Game over. You scored {returns[0]:g}.", style="bold")
-    best = [seat for seat, value in enumerate(returns) if value == max(returns)]
-    names = [name_of(game, seat) for seat in best]
-    if len(best) > 1:
-        verdict = "A draw" + ("." if len(best) == len(returns) else f": {' and '.join(names)}.")
+def ending(session: Session, result: Result) -> Iterator[Text]:
+    lead = "Game over, at the turn cap." if result.capped else "Game over."
+    if forfeit := result.forfeit:
+        words = f"{lead} {name_of(session, forfeit.seat)} forfeits. {forfeit.reason}"
+        yield Text(plain(words.strip()), style="bold")
+    elif result.outcomes is None:
+        yield Text(f"{lead} You scored {result.returns[0]:g}.", style="bold")
     else:
-        verdict = "You win!" if names == ["You"] else f"{names[0]} wins."
-    style = "bold green" if len(best) == 1 and best[0] in game.people else "bold"
-    totals = f"  Returns: {scores(game, returns)}"
-    return Text.assemble((plain(f"Game over. {verdict}"), style), (plain(totals), "dim"))
+        won = any(result.outcomes[seat] == "win" for seat in session.people)
+        verdict = plain(f"{lead} {_verdict(session, result.outcomes)}")
+        totals = plain(f"  Returns: {scores(session, result.returns)}")
+        yield Text.assemble((verdict, "bold green" if won else "bold"), (totals, "dim"))
+    for seat, usage in enumerate(result.usage):
+        yield from fault_lines(name_of(session, seat), usage)
+
+
+def _verdict(session: Session, outcomes: Sequence[str]) -> str:
+    if len(session.pack.teams) == 1:
+        together = " together" * (len(outcomes) > 1)
+        return f"You win{together}!" if outcomes[0] == "win" else f"You lose{together}."
+    names = [name_of(session, seat) for seat, outcome in enumerate(outcomes) if outcome != "loss"]
+    if "draw" in outcomes:
+        return "A draw" + ("." if len(names) == len(outcomes) else f": {' and '.join(names)}.")
+    if "You" in names:
+        return f"{' and '.join(sorted(names, key=lambda name: name != 'You'))} win!"
+    return f"{' and '.join(names)} win{'s' * (len(names) == 1)}."
+
+
+def _fallback(decision: Decision | None) -> Text:
+    reason = ((decision and decision.fallback) or "").strip().rpartition("\n")[2][:_MAX_REASON]
+    words = f"That move is a fallback: the agent failed, and did not choose it. {reason}"
+    return Text(plain(words.strip()), style="yellow")
 
 
 def _line(lead: str, action: str, note: str) -> Text:

@@ -1,0 +1,190 @@
+"""A game in progress between people and agents, with no user interface."""
+
+import contextlib
+import secrets
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+
+from cwm.agents.protocol import Decision, Turn
+from cwm.agents.specs import HUMAN, AgentSpec, parse_spec
+from cwm.errors import InputError
+from cwm.game.engine import IllegalActionError
+from cwm.game.pack import Pack
+from cwm.game.playout import derive_seed
+from cwm.play import seating
+from cwm.play.bots import Bot
+from cwm.play.loop import Game, ask
+from cwm.play.saves import Saved, Saves
+from cwm.play.spending import Spending
+from cwm.play.stage import Stage
+from cwm.play.views import Event, Result, SeatView, events, result_of
+
+
+class Session(contextlib.ExitStack):
+    """A front end calls `step` until `waiting_for` names a person, and then `play` for them.
+
+    It is for one thread at a time. Leaving it ends its workers.
+    """
+
+    def __init__(
+        self,
+        pack: Pack,
+        seats: Sequence[AgentSpec],
+        *,
+        seed: int | None = None,
+        saved: Saved | None = None,
+    ) -> None:
+        super().__init__()
+        if len(seats) != pack.players:
+            raise InputError(f"{pack.label} has {pack.players} seats, not {len(seats)}.")
+        self.pack = pack
+        self.seats = list(seats)
+        self.people = [seat for seat, spec in enumerate(seats) if spec.kind == HUMAN]
+        self.version = 0
+        self._takebacks = 0
+        self._decisions: dict[int, Decision] = {}  # the agents', by the action's number
+        self._advisers: dict[int, Bot] = {}  # by seat, so that none is shown two hands
+        with contextlib.ExitStack() as opened:
+            self._stage = opened.enter_context(Stage(pack))
+            self._game = self._begin(seed, saved)
+            self._bots: dict[int, Bot] = {}
+            for seat, spec in enumerate(seats):
+                if seat not in self.people:
+                    self._bots[seat] = Bot(spec, pack)
+                    opened.callback(self._bots[seat].close)
+            self.enter_context(opened.pop_all())
+        self._line = self._game.line
+        self.saves = Saves(self._game, [spec.text for spec in seats], saved)
+
+    @property
+    def length(self) -> int:
+        """How many actions have been played."""
+        return len(self._line.actions)
+
+    @property
+    def over(self) -> bool:
+        return self._game.over
+
+    @property
+    def mover(self) -> int:
+        """The seat to move, or CHANCE, while the game goes on."""
+        return self._line.position.player
+
+    @property
+    def waiting_for(self) -> int | None:
+        """The person who is to move."""
+        return self.mover if self.mover in self.people and not self.over else None
+
+    @property
+    def result(self) -> Result | None:
+        return result_of(self._game)
+
+    def view(self, seat: int) -> SeatView:
+        line = self._line
+        line.require_a_move()
+        to_move = seat == self.mover and not self.over
+        return SeatView(
+            seat=seat,
+            version=self.version,
+            observation=line.position.observations[seat],
+            board=self._stage.board(line, seat),
+            legal_actions=list(line.position.legal_actions) if to_move else [],
+            scores=None if self.pack.hidden else list(line.earned),
+            decisions_left=line.decisions_left,
+            result=self.result,
+        )
+
+    def events(self, seat: int, start: int = 0) -> list[Event]:
+        """What `seat` knows of the actions from number `start` on."""
+        return events(self._game, seat, start, self._decisions)
+
+    def prepare(self) -> None:
+        """Let every agent get ready in the background."""
+        for bot in self._bots.values():
+            bot.start()
+
+    def readiness(self, seat: int) -> Future[None]:
+        """Done once the agent in `seat`, or the one that gives a person there hints, is ready."""
+        return self._thinker(seat).start()
+
+    def step(self) -> None:
+        """Let chance or an agent make the next action, if it is theirs."""
+        if self.over or self.waiting_for is not None:
+            return
+        number = self.length
+        if decision := self._game.step(self._think):
+            self._decisions[number] = decision
+        self.version += 1
+        if self.saves.begun and (self.over or self.waiting_for is not None):
+            self.saves.autosave()
+
+    def play(self, seat: int, action: str, *, version: int | None = None) -> None:
+        """A person's move. With `version`, one that answers an earlier view is refused."""
+        self._require_turn(seat)
+        if version not in (None, self.version):
+            raise InputError("The game has moved on since then.")
+        if action not in self._line.position.legal_actions:
+            raise InputError(f"{action[:80]!r} is not a legal move here.")
+        self._game.step(lambda _: action)
+        self.version += 1
+        self.saves.autosave()  # the reply may be interrupted
+
+    def undo(self) -> None:
+        """Go back to before a person's last move."""
+        numbers = reversed(range(self.length))
+        last = next((n for n in numbers if self._line.positions[n].player in self.people), None)
+        if last is None:
+            raise InputError("There is no move to take back.")
+        self._game.take_back(last)
+        self._decisions = {n: decision for n, decision in self._decisions.items() if n < last}
+        self._takebacks += 1
+        self.version += 1
+        self.saves.autosave()
+
+    def hint(self, seat: int) -> Decision:
+        """What the search would play for the person in `seat`, from their view alone."""
+        self._require_turn(seat)
+        return ask(self._think, self._game.turn())
+
+    def _begin(self, seed: int | None, saved: Saved | None) -> Game:
+        if seed is None:
+            seed = saved.record.seed if saved else None
+        seed = secrets.randbits(48) if seed is None else seed
+        new = partial(Game, self.pack, self._stage.referee, seed=seed, game_id="play")
+        if saved is None:
+            return new()
+        try:
+            game = new(actions=saved.record.actions)
+        except IllegalActionError as error:
+            raise InputError(
+                f"{saved.path} does not fit {self.pack.label}: its action {error.index + 1} is not"
+                " legal."
+            ) from error
+        if len(usage := saved.record.usage or []) == self.pack.players:
+            game.spent = [Spending.of(spent) for spent in usage]
+        return game
+
+    def _require_turn(self, seat: int) -> None:
+        if self.over:
+            raise InputError("The game is over.")
+        if seat != self.waiting_for:
+            raise InputError("It is not your turn.")
+
+    def _thinker(self, seat: int) -> Bot:
+        if seat in self._bots:
+            return self._bots[seat]
+        if seat not in self._advisers:
+            self._advisers[seat] = Bot(parse_spec(seating.DEFAULT_AGENT), self.pack)
+            self.callback(self._advisers[seat].close)
+        return self._advisers[seat]
+
+    def _think(self, turn: Turn) -> str | Decision:
+        bot = self._thinker(turn.player)
+        if bot.spec.kind == "cwm" and bot.spec.pack is None:
+            own = self._stage.in_model_format(self._line)
+            turn = replace(turn, view=own.view(turn.player, self.pack.information))
+        seed = derive_seed(self._game.seed, "agent", self.length)
+        # After an undo, what the agent remembers is of another game.
+        return bot.act(replace(turn, seed=seed, game_id=f"play-{self._takebacks}"))

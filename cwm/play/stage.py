@@ -1,0 +1,85 @@
+"""A game's referee, with its model beside it to draw the board."""
+
+import contextlib
+import logging
+from functools import cached_property
+
+from cwm.errors import ModelError
+from cwm.game.contract import Observation, Position
+from cwm.game.engine import spell_out
+from cwm.game.line import Line
+from cwm.game.pack import Pack
+from cwm.referees.source import open_referee
+from cwm.runtime.engine import SandboxedEngine, open_model
+
+
+class Stage(contextlib.ExitStack):
+    def __init__(self, pack: Pack) -> None:
+        super().__init__()
+        self.pack = pack
+        self.referee = open_referee(pack)
+        self.callback(self.referee.close)
+        self._followed: list[Position] = []  # the referee's positions along `_own`
+        self._warned = False
+
+    def in_model_format(self, line: Line) -> Line:
+        """The referee's `line`, but as the model plays it where their observations differ."""
+        with contextlib.suppress(ModelError):
+            if not self._same_format:
+                own = self._follow(line)
+                if own.position.legal_actions == line.position.legal_actions:
+                    return own
+        return line
+
+    def board(self, line: Line, seat: int) -> str:
+        """What `seat` sees at the end of `line`. The text is untrusted."""
+        try:
+            if self._model_draws:
+                return self._model.render(self.in_model_format(line).position.observations[seat])
+        except ModelError:
+            self._warn()
+        return self.draw(line.position.observations[seat])
+
+    def draw(self, observation: Observation) -> str:
+        """The board for one of the referee's observations."""
+        try:
+            return self.referee.render(observation)
+        except ModelError:
+            self._warn()
+            return spell_out(observation)
+
+    def _follow(self, line: Line) -> Line:
+        own, followed = self._own, self._followed
+        del followed[line.shared_with(followed) :]
+        followed[:1] = line.positions[:1]
+        own.cut(len(followed) - 1)
+        for index in range(len(followed), len(line.positions)):
+            own.push(line.actions[index - 1])
+            followed.append(line.positions[index])
+        return own
+
+    def _warn(self) -> None:
+        if not self._warned:
+            self._warned = True
+            logging.getLogger("cwm.board").warning(
+                "The model could not draw a board, so a plainer one stands in."
+                " `cwm check` shows faults in a game's code."
+            )
+
+    @cached_property
+    def _model(self) -> SandboxedEngine:
+        if not self.pack.settings.referee and isinstance(self.referee, SandboxedEngine):
+            return self.referee
+        return self.enter_context(open_model(self.pack))
+
+    @cached_property
+    def _model_draws(self) -> bool:
+        return self._model.offers("render")
+
+    @cached_property
+    def _own(self) -> Line:
+        return Line(self._model)
+
+    @cached_property
+    def _same_format(self) -> bool:
+        return self._model.position([]).observations == self.referee.position([]).observations

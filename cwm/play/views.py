@@ -1,0 +1,84 @@
+"""All that a seat is told. Whatever a front end shows of a game passes through here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cwm.agents.protocol import Decision
+from cwm.game.contract import CHANCE, Observation
+from cwm.game.outcome import Outcome, has_winners, outcomes, standing
+from cwm.game.records import Forfeit, Usage
+from cwm.play.loop import Game
+
+
+@dataclass(frozen=True)
+class Event:
+    """One action as a seat knows it. A hidden deal of several cards is one event."""
+
+    player: int  # or CHANCE
+    action: str | None  # None if the seat did not see it
+    before: Observation
+    after: Observation
+    decision: Decision | None  # an agent's, unless the game has secrets that it could betray
+    fell_back: bool  # the agent failed, and the move is random or a stand-in's
+
+
+@dataclass(frozen=True)
+class Result:
+    returns: list[float]
+    outcomes: list[Outcome] | None  # None in a game that has only a score
+    capped: bool
+    forfeit: Forfeit | None  # its reason is empty in a game with secrets
+    usage: list[Usage]  # by seat: only fallbacks, mismatches and notes
+
+
+@dataclass(frozen=True)
+class SeatView:
+    seat: int
+    version: int  # changes with every action and every undo
+    observation: Observation
+    board: str
+    legal_actions: list[str]  # empty unless this seat is to move
+    scores: list[float] | None  # the rewards so far, where they are public
+    decisions_left: int | None
+    result: Result | None
+
+
+def events(game: Game, seat: int, start: int, decisions: Mapping[int, Decision]) -> list[Event]:
+    """The actions from number `start` on. `decisions` are the agents', by number."""
+    line, hidden = game.line, game.pack.hidden
+    positions, since, found = line.positions, start, []
+    for index in range(start, len(line.actions)):
+        mover, after = positions[index].player, positions[index + 1]
+        if hidden and mover == after.player == CHANCE:
+            continue
+        before, since = positions[since], index + 1
+        if hidden and mover == CHANCE and all(positions[n].player < 0 for n in range(index)):
+            continue  # the opening deal is the first board
+        seen, decision = not hidden or mover == seat, decisions.get(index)
+        found.append(
+            Event(
+                mover,
+                line.actions[index] if seen else None,
+                before.observations[seat],
+                after.observations[seat],
+                decision if seen else None,
+                fell_back=decision is not None and decision.fallback is not None,
+            )
+        )
+    return found
+
+
+def result_of(game: Game) -> Result | None:
+    if not game.over:
+        return None
+    pack, record = game.pack, game.record()
+    forfeit = record.forfeit
+    if forfeit and pack.hidden:
+        forfeit = Forfeit(seat=forfeit.seat, reason="")
+    return Result(
+        record.returns,
+        outcomes(pack, standing(record)) if has_winners(pack) else None,
+        bool(record.capped),
+        forfeit,
+        [spent.faults() for spent in game.spent],
+    )
