@@ -119,7 +119,7 @@ def play_tug(pack, agents):
 
 def test_a_forfeit_loses_for_the_whole_team():
     pack = tug(teams=[[0, 2], [1, 3]], min_return=-9)
-    record = play_tug(pack, [First(), Failing("illegal"), First(), First()])
+    record = play_tug(pack, [First(), object(), First(), First()])
     assert record.returns[1::2] == [-9, -9]
     assert outcomes(pack, standing(record)) == ["win", "loss", "win", "loss"]
 
