@@ -26,6 +26,7 @@ COMMANDS = {
     "new": "Make a playable game from its rules.",
     "check": "Test a game's code.",
     "repair": "Correct a game from new rules or reports.",
+    "extend": "Write the optional parts that a game lacks.",
     "tournament": "Run a round robin and build its leaderboard.",
     "analyze": "Measure a game's balance, length and depth.",
     "bench": "Time the search beside OpenSpiel's.",

@@ -19,7 +19,7 @@ from cwm.cli.synthesis import (
 )
 from cwm.game.files import user_path
 from cwm.llm.providers import open_llm
-from cwm.synthesis.choices import Options
+from cwm.synthesis.choices import Choices
 from cwm.synthesis.new import synthesize
 from cwm.synthesis.rules.rulebook import MAX_FILE_BYTES, parse_rules, read_rules
 
@@ -52,12 +52,12 @@ def command(
     description: Annotated[
         str | None, typer.Option(metavar="TEXT", help="One line for `cwm games`.")
     ] = None,
-    max_calls: MaxCallsOption = Options.max_calls,
+    max_calls: MaxCallsOption = Choices.max_calls,
     samples: Annotated[
         int, typer.Option(metavar="N", help="Write N models, and drop bad ones by cross-play.")
-    ] = Options.samples,
-    faster: FasterOption = Options.faster,
-    values: ValuesOption = Options.values,
+    ] = Choices.samples,
+    faster: FasterOption = Choices.faster,
+    values: ValuesOption = Choices.values,
     conversation: ConversationOption = False,
     url: UrlOption = None,
     seed: SeedOption = 0,

@@ -18,7 +18,7 @@ from cwm.cli.synthesis import (
 )
 from cwm.game.store import load_pack
 from cwm.llm.providers import open_llm
-from cwm.synthesis.choices import Options
+from cwm.synthesis.choices import Choices
 from cwm.synthesis.repair import repair
 
 
@@ -39,7 +39,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a repaired copy here instead.")
     ] = None,
-    max_calls: MaxCallsOption = Options.max_calls,
+    max_calls: MaxCallsOption = Choices.max_calls,
     faster: FasterOption = 0,
     values: ValuesOption = 0,
     conversation: ConversationOption = False,

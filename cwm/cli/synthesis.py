@@ -1,4 +1,4 @@
-"""What `cwm new` and `cwm repair` share: options, live progress and the closing report."""
+"""What `cwm new`, `repair` and `extend` share: options, live progress and the closing report."""
 
 import shlex
 import textwrap
@@ -12,11 +12,13 @@ from rich.text import Text
 
 from cwm.cli.console import err, out, plain, print_json, share
 from cwm.game.pack import Pack
+from cwm.game.settings import spell
 from cwm.game.store import known_games
 from cwm.llm.client import LLMError
 from cwm.synthesis.asking.refine import headline
+from cwm.synthesis.draft import Synthesis, SynthesisError
+from cwm.synthesis.extend import Extended
 from cwm.synthesis.run import Progress
-from cwm.synthesis.stages import Synthesis, SynthesisError
 from cwm.synthesis.summary import Summary
 
 LlmOption = Annotated[
@@ -44,6 +46,7 @@ UNRUN_LINES_SHOWN = 10
 CONSEQUENCES = {
     "kernel.py": "No kernel passed, so the game plays on the slower Python tier",
     "inference.py": "No inference.py passed, so the game plays from the generic sampler",
+    "features.py": "No features.py passed, so the game cannot be trained yet",
 }
 RESUME = "The replies so far are saved: the same command goes on from here."
 
@@ -82,14 +85,18 @@ def report(result: Synthesis, *, max_calls: int, as_json: bool) -> None:
     summary, pack = result.summary, result.pack
     play = f"cwm play {shlex.quote(_handle(pack))}"
     if as_json:
-        print_json(summary.model_dump() | {"name": pack.name, "path": str(pack.path), "play": play})
-    lines = [*_facts(pack, summary), *_caveats(pack, summary), ""]
-    if summary.calls >= max_calls:
+        where = {"name": pack.name, "path": str(pack.path), "play": play}
+        print_json(summary.model_dump() | where | {"ok": result.ok})
+    if isinstance(result, Extended):
+        lines, calls = [*_facts(pack, summary), *_changes(result), ""], result.calls
+    else:
+        lines, calls = [*_facts(pack, summary), *_caveats(pack, summary), ""], summary.calls
+    if calls >= max_calls:
         lines.append("Every call is spent. The same command with a higher --max-calls goes on.")
     if result.backup:
         lines.append(f"The pack that this one replaces is kept in {result.backup}.")
     if result.installed:
-        lines.append(f"Saved in {pack.path}. To play{'' if result.ok else ' it as it is'}:")
+        lines.append(f"Saved in {pack.path}. To play{'' if summary.ok else ' it as it is'}:")
     else:
         lines.append("The earlier pack stays as it was. To try this attempt:")
     console = err if as_json else out
@@ -102,6 +109,13 @@ def report(result: Synthesis, *, max_calls: int, as_json: bool) -> None:
 def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
     players = f"{pack.players} player{'s' * (pack.players > 1)}"
     yield f"{pack.name}: {players}, {pack.information} information, {pack.tier} tier"
+    if pack.options:
+        options = ", ".join(f"{name}={spell(value)}" for name, value in pack.options.items())
+        yield f"  Options     {options}"
+    if pack.settings.teams:
+        yield f"  Teams       {'all together' if pack.cooperative else pack.teams}"
+    if pack.settings.turn_cap:
+        yield f"  Turn cap    {pack.settings.turn_cap:,} decisions"
     kinds = ", ".join(f"{count} {kind}" for kind, count in summary.calls_by_kind.items())
     tokens = summary.input_tokens + summary.output_tokens
     yield f"  LLM calls   {summary.calls}" + (f" ({kinds})" if kinds else "")
@@ -125,6 +139,14 @@ def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
     elif summary.values:
         played = any("advantage" in row for row in summary.values["candidates"])
         yield f"  Heuristic   none {'clearly beat random rollouts' if played else 'was usable'}"
+
+
+def _changes(result: Extended) -> Iterator[str]:
+    files = ", ".join(part.file for part in result.written)
+    yield f"  Written     {files or 'nothing'}, with {result.calls} of those calls"
+    for part, reason in result.missed.items():
+        stays = ", so the earlier one stays" * (part in result.pack.parts)
+        yield f"\nNo new {part.file} passed{stays}: {headline(reason)}"
 
 
 def _caveats(pack: Pack, summary: Summary) -> Iterator[str]:

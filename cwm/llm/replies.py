@@ -1,8 +1,9 @@
 """Finding the code or the JSON in an LLM's reply."""
 
-import ast
 import json
 import re
+import symtable
+import threading
 import warnings
 from itertools import islice
 from typing import Any
@@ -14,6 +15,7 @@ from cwm.llm.client import NoCodeError
 MAX_JSON_STARTS = 500  # brackets in prose at which to look for JSON
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("inline")
+_WARNINGS = threading.Lock()  # their filters belong to the whole process
 
 
 def extract_code(text: str) -> str:
@@ -72,9 +74,10 @@ def _blocks(text: str, languages: set[str]) -> list[str]:
 
 
 def _is_program(text: str) -> bool:
+    # Not `ast.parse`, which can raise SystemError while another thread is in it.
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text.strip())
+        with _WARNINGS, warnings.catch_warnings(action="ignore"):
+            names = symtable.symtable(text.strip(), "reply", "exec").get_identifiers()
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
-    return any(isinstance(node, ast.FunctionDef) for node in tree.body)
+    return any(name in names for name in re.findall(r"^def (\w+)", text.strip(), re.MULTILINE))

@@ -7,6 +7,8 @@ from typing import Any
 
 import jinja2
 
+from cwm.game.settings import spell
+
 
 def fenced(text: object, language: str = "") -> str:
     """`text` as a Markdown code block that nothing in it can close."""
@@ -30,4 +32,5 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters["fenced"] = fenced
+    environment.filters["spell"] = spell
     return environment

@@ -5,6 +5,7 @@ import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -43,6 +44,17 @@ class Receipt(BaseModel):
     output_tokens: int
 
 
+@dataclass(frozen=True)
+class Answered:
+    """One call of this run, be it cut, refused or replayed."""
+
+    id: str  # the same when a later run replays it
+    kind: str
+    replayed: bool
+    input_tokens: int
+    output_tokens: int
+
+
 class Transcript:
     """Asks `llm` from any number of threads. `on_progress(self)` follows each answered call."""
 
@@ -57,10 +69,8 @@ class Transcript:
         self.llm = llm
         self.folder = folder
         self.max_calls = max_calls
-        self.calls_by_kind: Counter[str] = Counter()
-        self.replayed = 0
-        self.input_tokens = 0
-        self.output_tokens = 0
+        self.answered: list[Answered] = []
+        self._asked: Counter[str] = Counter()  # by request
         self._on_progress = on_progress
         self._lock = threading.Lock()
         self._pending = 0
@@ -68,13 +78,40 @@ class Transcript:
 
     @property
     def calls(self) -> int:
-        """Answered calls, with those that were cut, refused or replayed."""
-        return sum(list(self.calls_by_kind.values()))
+        return len(self.answered)
+
+    @property
+    def replayed(self) -> int:
+        return sum(call.replayed for call in self.answered)
+
+    @property
+    def calls_by_kind(self) -> Counter[str]:
+        return Counter(call.kind for call in self.answered)
+
+    @property
+    def input_tokens(self) -> int:
+        return sum(call.input_tokens for call in self.answered)
+
+    @property
+    def output_tokens(self) -> int:
+        return sum(call.output_tokens for call in self.answered)
 
     @property
     def remaining(self) -> int:
         with self._lock:
             return self.max_calls - self.calls - self._pending
+
+    def is_saved(self, kind: str, key: str) -> bool:
+        """Whether the next call with this key would be replayed."""
+        return bool(self._saved.get(cache.digest(self.llm.name, kind, key)))
+
+    def unanswered(self, kind: str) -> list[str]:
+        """The prompts that an interrupted run left open. Someone may have answered one since."""
+        return [
+            path.read_bytes().decode(errors="replace")
+            for path in sorted(self.folder.glob(f"*-{kind}{PROMPT}"))
+            if not path.with_name(path.name.removesuffix(PROMPT) + RECEIPT).exists()
+        ]
 
     def ask(self, kind: str, prompt: str | Sequence[Message], *, key: str | None = None) -> str:
         """The reply's text. A rerun knows a call by its `key`, or without one by its prompt."""
@@ -96,10 +133,16 @@ class Transcript:
             raise
         with self._lock:
             self._pending -= 1
-            self.calls_by_kind[kind] += 1
-            self.replayed += saved is not None
-            self.input_tokens += receipt.input_tokens
-            self.output_tokens += receipt.output_tokens
+            self._asked[request] += 1
+            self.answered.append(
+                Answered(
+                    f"{request[:12]}-{self._asked[request]}",
+                    kind,
+                    saved is not None,
+                    receipt.input_tokens,
+                    receipt.output_tokens,
+                )
+            )
         if self._on_progress:
             self._on_progress(self)
         if error := UNFINISHED.get(receipt.outcome):

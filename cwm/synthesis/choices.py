@@ -8,7 +8,7 @@ LIMITS = {"max_calls": (1, 10_000), "samples": (1, 16), "faster": (0, 20), "valu
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class Choices:
     max_calls: int = 30  # LLM calls in all, replayed ones included
     samples: int = 1  # models written side by side
     faster: int = 1  # rounds of asking for a faster kernel

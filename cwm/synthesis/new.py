@@ -1,29 +1,28 @@
 """From the rules of a game to a tested pack."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from cwm.errors import InputError
-from cwm.game.files import parse, user_path
+from cwm.game.files import parse, read_toml, user_path
 from cwm.game.folders import bundled_games, user_games
+from cwm.game.pack import RULES_FILE
 from cwm.game.records import Record, read_records
 from cwm.game.settings import Settings
+from cwm.game.store import SETTINGS_FILE
 from cwm.llm.client import LLM
-from cwm.llm.providers import open_llm
-from cwm.llm.transcript import Transcript
-from cwm.referees.source import Referee, find_referee
-from cwm.synthesis.choices import Options
-from cwm.synthesis.model.evidence import gather
-from cwm.synthesis.model.from_games import FromGames
-from cwm.synthesis.model.from_rules import FromRules
-from cwm.synthesis.model.modeller import Blueprint, Modeller
-from cwm.synthesis.model.scenarios import Scenario
-from cwm.synthesis.output import Output, claim
-from cwm.synthesis.rules.notation import with_notation
+from cwm.referees.source import find_referee
+from cwm.synthesis.choices import Choices
+from cwm.synthesis.draft import Synthesis
+from cwm.synthesis.model.choose import choose_modeller
+from cwm.synthesis.output import claim
+from cwm.synthesis.rules.blueprint import Blueprint
+from cwm.synthesis.rules.notation import HEADING
 from cwm.synthesis.rules.rulebook import default_name, parse_rules, read_rules
-from cwm.synthesis.run import Progress, Run
-from cwm.synthesis.stages import Stages, Synthesis
+from cwm.synthesis.rules.setup import Setup
+from cwm.synthesis.run import OnProgress, Run, client
+from cwm.synthesis.stages import Stages
 
 
 def synthesize(
@@ -35,16 +34,16 @@ def synthesize(
     records: str | Path | Sequence[Record] = (),
     name: str | None = None,
     description: str | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
+    on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Synthesis:
     """Have an LLM write a game as code, test it, and save it as a pack.
 
-    `rules` is their text, or a `Path`. `options` are those of `Options`, such as `max_calls`.
+    `rules` is their text, or a `Path`. `options` are those of `Choices`, such as `max_calls`.
     Without `out` the pack goes to the user's data folder, and is playable by its name. A call
     with the same arguments resumes from the replies that are saved there.
     """
-    chosen = Options(**options)
+    choices = Choices(**options)
     path = rules if isinstance(rules, Path) else None
     text = read_rules(path) if path else parse_rules(str(rules).encode(), "The rules text")
     inputs = [Path(given) for given in (path, referee, records) if isinstance(given, str | Path)]
@@ -53,49 +52,22 @@ def synthesize(
     name, folder = _destination(name, out, default_name(text, path))
     settings = {"name": name, "description": description}
     parse(Settings, {"format": 1, "players": 1, "information": "perfect"} | settings, "The game")
-    client = open_llm(llm) if isinstance(llm, str | None) else llm
-    prepare = plan(Blueprint(settings, {"rules.md": text}), true_game, games, chosen)
+    writer = client(llm)
+    setup = _setup_beside(path) if path and HEADING in text and not true_game else Setup()
+    modeller = choose_modeller(Blueprint(text, settings, setup), true_game, games, choices)
     with claim(folder, inputs) as output:
-        return Stages(prepare(start(client, output, chosen, on_progress)), output).complete()
+        run = Run.start(writer, output.transcript, choices, on_progress)
+        result = Stages(modeller(run), output).complete()
+        # The pack is saved and playable from here on, and the folder is still ours.
+        return result
 
 
-def plan(
-    blueprint: Blueprint,
-    referee: Referee | None,
-    records: Sequence[Record],
-    options: Options,
-    *,
-    inherited: Sequence[Scenario] | None = None,
-) -> Callable[[Run], Modeller]:
-    """Choose how to learn the model. Unusable evidence is refused here, before any writing.
-
-    A repair passes the scenarios that it has `inherited`.
-    """
-    new = inherited is None
-    if not (referee or records):
-        if options.closed_deck:
-            raise InputError("--closed-deck needs games to learn from: add --referee or --records.")
-        return lambda run: FromRules(
-            run, with_notation(run, blueprint) if new else blueprint, inherited or ()
-        )
-    evidence = gather(blueprint.settings["name"], referee, records, options, hold_out=new)
-    files = blueprint.files | ({referee.spec: referee.source} if referee and referee.source else {})
-    informed = Blueprint(blueprint.settings | evidence.settings, files)
-    return lambda run: FromGames(run, informed, evidence)
-
-
-def start(
-    llm: LLM, output: Output, options: Options, on_progress: Callable[[Progress], None] | None
-) -> Run:
-    def say(message: str | None) -> None:
-        if on_progress:
-            tokens = transcript.input_tokens + transcript.output_tokens
-            on_progress(Progress(message, transcript.calls, transcript.replayed, tokens))
-
-    transcript = Transcript(
-        llm, output.transcript, max_calls=options.max_calls, on_progress=lambda _: say(None)
-    )
-    return Run(transcript, options, say)
+def _setup_beside(rules: Path) -> Setup:
+    """A pack's rules have their notation, so none is asked for. The setup came with it."""
+    path = rules.with_name(SETTINGS_FILE)
+    if rules.name != RULES_FILE or not path.is_file():
+        return Setup()
+    return Setup.of(parse(Settings, read_toml(path), path))
 
 
 def _destination(name: str | None, out: str | Path | None, fallback: str) -> tuple[str, Path]:

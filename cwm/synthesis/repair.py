@@ -1,7 +1,8 @@
 """Mend an existing pack from edited rules, an author's words or true games."""
 
 import difflib
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,21 +11,21 @@ from typing import Any
 from cwm.errors import InputError
 from cwm.game.cache import digest
 from cwm.game.engine import IllegalActionError
-from cwm.game.files import user_path
-from cwm.game.pack import OPENSPIEL_PREFIX, Pack
+from cwm.game.pack import OPENSPIEL_PREFIX, RULES_FILE, Pack
 from cwm.game.records import Record, read_records
 from cwm.game.store import load_pack
 from cwm.llm.client import LLM
-from cwm.llm.providers import open_llm
 from cwm.referees.source import REFEREE_FILE, Referee, find_referee, referee_of
-from cwm.synthesis.choices import Options
+from cwm.synthesis.choices import Choices
+from cwm.synthesis.draft import Synthesis
+from cwm.synthesis.model.choose import choose_modeller
 from cwm.synthesis.model.evidence import consulting
-from cwm.synthesis.model.modeller import Blueprint
 from cwm.synthesis.model.scenarios import scenario_in
-from cwm.synthesis.new import plan, start
-from cwm.synthesis.output import PACK_FILES, RECORDS_FILE, Output, claim
-from cwm.synthesis.run import Progress
-from cwm.synthesis.stages import Stages, Synthesis
+from cwm.synthesis.output import PACK_FILES, RECORDS_FILE, Output, claim, folder_for
+from cwm.synthesis.rules.blueprint import Blueprint
+from cwm.synthesis.rules.setup import Setup
+from cwm.synthesis.run import OnProgress, Run, client
+from cwm.synthesis.stages import Stages
 from cwm.synthesis.summary import Summary, read_summary
 from cwm.validation.wording import after
 
@@ -42,7 +43,7 @@ def repair(
     records: str | Path | None = None,
     referee: str | None = None,
     out: str | Path | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
+    on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Synthesis:
     """Repair a pack in place, or into `out`. It is replaced only by one that passes its tests."""
@@ -50,12 +51,12 @@ def repair(
     assert pack.path is not None
     if pack.bundled and out is None:
         raise InputError(f"{pack.name} is a bundled game. Add --out DIR to repair a copy.")
-    folder = user_path(out) if out else pack.path
+    folder = folder_for(game, pack, out, "repair")
     in_place = folder.resolve() == pack.path.resolve()
     old = read_summary(pack.path) or Summary(format=1)
-    chosen = replace(Options(faster=0, values=0, closed_deck=old.closed_deck), **options)
+    choices = replace(Choices(faster=0, values=0, closed_deck=old.closed_deck), **options)
     given = _of_this_game(pack, read_records(Path(records))) if records else []
-    problems = _problems(problems, [*given, *_optional(pack.path / REPORTS_FILE)])
+    problems = _problems(pack, problems, [*given, *_optional(pack.path / REPORTS_FILE)])
     true_game = find_referee(referee) if referee else _referee(pack, old)
 
     # With no referee, what the author says is part of the rules from now on.
@@ -69,22 +70,22 @@ def repair(
         if scenario and (not changed or scenario.still_applies(rules))
     ]
     games = _still_true([record for record in stored if not scenario_in(record)], true_game)
-    games += [record for record in given if not _problem_in(record)][:MAX_GAMES]
+    games += _of_default_game(pack, [record for record in given if not _problem_in(record)])
     kept = {"name", "description"}
     if not (changed or true_game):
         kept |= {"players", "information", "min_return", "max_return", "max_length"}
-    blueprint = Blueprint(pack.settings.model_dump(include=kept), {"rules.md": rules})
+    blueprint = Blueprint(rules, pack.settings.model_dump(include=kept), Setup.of(pack.settings))
 
-    client = open_llm(llm) if isinstance(llm, str | None) else llm
-    prepare = plan(blueprint, true_game, games, chosen, inherited=scenarios)
-    inputs = [folder / "rules.md"] * in_place + [Path(path) for path in (records, referee) if path]
-    with claim(folder, inputs, repairing=in_place) as output:
+    writer = client(llm)
+    modeller = choose_modeller(blueprint, true_game, games, choices, inherited=scenarios)
+    inputs = [folder / RULES_FILE] * in_place + [Path(path) for path in (records, referee) if path]
+    with claim(folder, inputs, source=pack.path) as output:
         complaints = [f"The game's author reports a problem. {problem}" for problem in problems]
         # A pack that does not say which rules it came from is left to its tests, if it has any.
         if edited and (old.rules_digest or not (true_game or games or problems)):
             complaints.insert(0, _edit(output, old, pack.rules))
-        modeller = prepare(start(client, output, chosen, on_progress))
-        stages = Stages(modeller, output, earlier_calls=old.earlier_calls + old.calls)
+        run = Run.start(writer, output.transcript, choices, on_progress)
+        stages = Stages(modeller(run), output, earlier_calls=old.earlier_calls + old.calls)
         result = stages.complete(pack, ["\n\n".join(complaints)] if complaints else [])
         if result.installed and in_place and (folder / REPORTS_FILE).exists():
             (folder / REPORTS_FILE).replace(
@@ -105,17 +106,32 @@ def _of_this_game(pack: Pack, records: list[Record]) -> list[Record]:
     return sorted(own or records, key=lambda r: "first_mismatch" not in (r.model_extra or {}))
 
 
+def _of_default_game(pack: Pack, records: list[Record]) -> list[Record]:
+    """The model is compared with true games under the default options only."""
+    kept = [record for record in records if not _variant_words(pack, record)]
+    if left_out := len(records) - len(kept):
+        logging.getLogger("cwm").warning(
+            "%d of the records are of variants. Only the default game's are used.", left_out
+        )
+    return kept[:MAX_GAMES]
+
+
+def _variant_words(pack: Pack, record: Record) -> str:
+    variant = pack.with_options(record.options or {}).variant
+    return f"With {variant}. " if variant else ""
+
+
 def _problem_in(record: Record) -> str | None:
     problem = (record.model_extra or {}).get("problem")
     return problem if isinstance(problem, str) else None
 
 
-def _problems(words: Sequence[str], records: Sequence[Record]) -> list[str]:
+def _problems(pack: Pack, words: Sequence[str], records: Sequence[Record]) -> list[str]:
     """What the author said, on the command line and from inside a game."""
     if any(not text.strip() or len(text) > MAX_PROBLEM_LENGTH for text in words):
         raise InputError(f"--problem takes from 1 to {MAX_PROBLEM_LENGTH:,} characters.")
     reports = [
-        f"{after(record.actions)}: {problem[:MAX_PROBLEM_LENGTH]}"
+        f"{_variant_words(pack, record)}{after(record.actions)}: {problem[:MAX_PROBLEM_LENGTH]}"
         for record in records
         if (problem := _problem_in(record))
     ]

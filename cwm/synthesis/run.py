@@ -1,16 +1,23 @@
-"""What every stage of one synthesis shares."""
+"""What every stage of one run shares: the LLM, the user's choices and the line of progress."""
 
+import itertools
 import json
 import queue
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
 from cwm.game.files import write_atomic
 from cwm.game.playout import derive_seed
+from cwm.llm.client import LLM
+from cwm.llm.providers import open_llm
 from cwm.llm.transcript import Transcript
-from cwm.synthesis.choices import Options
+from cwm.synthesis.choices import Choices
+
+PULSE_SECONDS = 20  # between reminders of a long step
 
 Result = TypeVar("Result")
 
@@ -25,19 +32,56 @@ class Progress:
     tokens: int
 
 
+OnProgress = Callable[[Progress], None]
+
+
 @dataclass(frozen=True)
 class Run:
     transcript: Transcript
-    options: Options
-    say: Callable[[str], None]  # takes one line of progress
-    notes: dict[str, str] = field(default_factory=dict)  # by stage: why it gave nothing
+    choices: Choices
+    on_progress: OnProgress | None = None
+
+    @classmethod
+    def start(
+        cls, llm: LLM, folder: Path, choices: Choices, on_progress: OnProgress | None = None
+    ) -> Self:
+        """A run that replays the calls that are saved in `folder`, and saves its own there."""
+        transcript = Transcript(
+            llm, folder, max_calls=choices.max_calls, on_progress=lambda _: run.say(None)
+        )
+        run = cls(transcript, choices, on_progress)
+        return run
 
     @property
     def spent(self) -> str:
-        return f"the limit of {self.options.max_calls} LLM calls left none for it"
+        return f"the limit of {self.choices.max_calls} LLM calls left none for it"
+
+    def say(self, message: str | None) -> None:
+        if self.on_progress:
+            calls = self.transcript
+            tokens = calls.input_tokens + calls.output_tokens
+            self.on_progress(Progress(message, calls.calls, calls.replayed, tokens))
+
+    @contextmanager
+    def step(self, message: str) -> Iterator[None]:
+        """Announce work that may be long, and say so again for as long as it lasts."""
+        done = threading.Event()
+
+        def pulse() -> None:
+            for seconds in itertools.count(PULSE_SECONDS, PULSE_SECONDS):
+                if done.wait(PULSE_SECONDS):
+                    return
+                self.say(f"{message} ({seconds} s so far)")
+
+        self.say(message)
+        threading.Thread(target=pulse, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
 
     def seed(self, *purpose: object) -> int:
-        return derive_seed(self.options.seed, *purpose)
+        return derive_seed(self.choices.seed, *purpose)
 
     def measured(self, key: str, measure: Callable[[], Any]) -> Any:
         """A result that is timed or slow to get, kept so that a rerun takes the same path."""
@@ -48,6 +92,11 @@ class Run:
             result = measure()
             write_atomic(path, json.dumps(result))
             return result
+
+
+def client(llm: str | LLM | None) -> LLM:
+    """The LLM itself, from its name or from the key that is set."""
+    return open_llm(llm) if isinstance(llm, str | None) else llm
 
 
 def concurrently(*jobs: Callable[[], Result]) -> list[Result]:

@@ -1,164 +1,140 @@
-"""The order of the work: model, kernel and inference, the final test, faster kernels, values."""
+"""The order of the work, for `cwm new` and `cwm repair`. The pack is saved after each stage."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from cwm.errors import CwmError, ModelError
+from cwm.errors import ModelError
 from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.game.pack import Pack
-from cwm.synthesis.asking.refine import Candidate, headline
-from cwm.synthesis.model.modeller import Modeller
+from cwm.game.records import Record
+from cwm.synthesis.asking.refine import headline
+from cwm.synthesis.draft import Draft, Synthesis, SynthesisError
+from cwm.synthesis.model.modeller import Exam, Modeller, Written
 from cwm.synthesis.output import Output
-from cwm.synthesis.parts.inference import add_inference
-from cwm.synthesis.parts.kernel import add_kernel, speed_up
-from cwm.synthesis.parts.value import add_value
-from cwm.synthesis.run import concurrently
+from cwm.synthesis.parts.inference import INFERENCE
+from cwm.synthesis.parts.kernel import KERNEL
+from cwm.synthesis.parts.recipe import Bench
+from cwm.synthesis.parts.stages import (
+    with_faster_kernel,
+    with_features,
+    with_inference_score,
+    with_value,
+    with_written,
+)
 from cwm.synthesis.summary import Accuracy, Summary
-from cwm.validation.inference.check import check_inference
-
-
-class SynthesisError(CwmError):
-    """No reply gave a model that runs, so there is no pack."""
-
-    def __init__(self, message: str, summary: Summary) -> None:
-        super().__init__(message)
-        self.summary = summary
 
 
 @dataclass(frozen=True)
-class Synthesis:
-    """What a synthesis or a repair gave."""
-
-    pack: Pack
-    summary: Summary
-    installed: bool  # False if the folder's earlier pack was better, and so stays
-    backup: Path | None  # a copy of the pack that this one replaced
-
-    @property
-    def ok(self) -> bool:
-        return self.summary.ok
-
-
 class Stages:
-    """Takes one game through all stages, and saves the pack after each."""
-
-    def __init__(self, modeller: Modeller, output: Output, *, earlier_calls: int = 0) -> None:
-        self._modeller = modeller
-        self._run = modeller.run
-        self._output = output
-        self._summary = Summary(format=1, seed=self._run.options.seed, earlier_calls=earlier_calls)
+    modeller: Modeller
+    output: Output
+    earlier_calls: int = 0
 
     def complete(self, old: Pack | None = None, complaints: Sequence[str] = ()) -> Synthesis:
         """Make a pack, or mend the `old` one."""
-        options, summary = self._run.options, self._summary
-        pack = self._tested(old, complaints)
-        if not summary.failures and pack.tier == "compiled":
-            pack, summary.kernel_speeds = speed_up(self._run, pack, self._modeller.lines)
-            self._save(pack)
-        inherited = old.files.get("value.py") if old else None
-        if old and old.kernel_digest == pack.kernel_digest and not options.values:
-            pack = pack.with_files({"value.py": inherited})
-        elif not summary.failures and (options.values or inherited):
-            pack, summary.values = add_value(self._run, pack, inherited)
-        summary.finished = True
-        pack = self._save(pack)
-        return Synthesis(pack, summary, pack.path == self._output.folder, self._output.backup)
+        draft = self._tested(old, complaints)
+        if draft.summary.ok:
+            bench = self._bench
+            draft = self._saved(with_faster_kernel(bench, draft))
+            if Part.FEATURES in old.parts if old else draft.pack.tier == "compiled":
+                draft = self._saved(with_features(bench, draft, old))
+            draft = with_value(bench, draft, bench.run.choices.values, old)
+        draft = draft.noting(finished=True)
+        pack = self._save(draft, self.modeller.records(draft.pack))
+        installed = pack.path == self.output.folder
+        return Synthesis(pack, self._account(draft), installed, self.output.backup)
 
-    def _tested(self, pack: Pack | None, complaints: Sequence[str]) -> Pack:
+    def _tested(self, earlier: Pack | None, complaints: Sequence[str]) -> Draft:
         """A model with its kernel and inference, after a fresh test that ended in no repair.
 
         The test follows the kernel because only the compiled planner plays well enough to reach
         a long game's last rules. What it finds goes back to the model, and then to the kernel.
         """
-        run, summary = self._run, self._summary
-        model = self._modeller.write(pack.model if pack else None, complaints)
-        attempt = 0
+        modeller, run = self.modeller, self.modeller.run
+        written = modeller.write(earlier.model if earlier else None, complaints, self._keep)
+        samples, attempt = written.samples, 0
         while True:
-            pack = self._packed(model, pack)
-            if not summary.failures:
-                pack = self._equipped(pack)
-            run.say(f"model.py: final test on fresh games, with the {pack.tier} planner")
-            exam = self._modeller.examine(pack, attempt)
-            summary.accuracy = Accuracy(transition=exam.transition, inference=exam.round_trip)
-            summary.transitions = exam.transitions
-            if summary.failures or not exam.failures:
+            draft = self._saved(self._drafted(written).noting(samples=samples))
+            if not draft.summary.failures:
+                draft = self._saved(self._equipped(draft, earlier))
+            pack = earlier = draft.pack
+            with run.step(f"model.py: final test on fresh games, with the {pack.tier} planner"):
+                exam = modeller.examine(pack, attempt)
+            draft = _examined(draft, exam)
+            if draft.summary.failures or not exam.failures:
                 break
             run.say(f"model.py: {headline(exam.failures[0])}")
-            code = pack.model
-            model = self._modeller.write(code)
-            if model is None or not model.passes or model.code == code:
-                summary.failures = exam.failures
+            written = modeller.write(pack.model, (), self._keep)
+            if not (written.best and written.best.passes) or written.best.code == pack.model:
+                draft = draft.noting(failures=exam.failures)
                 break
             attempt += 1
-        if not summary.failures:  # once more, along the planner's games
-            if pack.tier == "compiled":
-                pack = self._with_kernel(pack)
-            if "inference.py" in pack.files.keys() - self._modeller.blueprint.files.keys():
-                pack = self._with_inference(pack)
-        if "inference.py" in pack.files and exam.round_trip is None:
-            report = check_inference(pack, seed=run.seed("inference exam"))
-            summary.accuracy.inference = report.inference
-        summary.ok = not summary.failures
-        return self._save(pack)
+        if not draft.summary.failures:  # once more, along the planner's games
+            present = [r for r in (KERNEL, INFERENCE) if r.part in self._written_parts(pack)]
+            draft = with_written(self._bench, draft, present)
+        if exam.round_trip is None:
+            draft = with_inference_score(self._bench, draft)
+        return self._saved(draft.noting(ok=not draft.summary.failures))
 
-    def _packed(self, model: Candidate | None, earlier: Pack | None) -> Pack:
-        """A saved pack of `model`, with the code that was written for an `earlier` one."""
-        if model is None:
-            reasons = (why for label, why in self._run.notes.items() if label.startswith("model"))
-            raise self._no_pack(f"The LLM wrote no model: {next(reasons, '').rstrip('.')}.")
+    def _equipped(self, draft: Draft, earlier: Pack | None) -> Draft:
+        """With a kernel and inference, mended from those that an `earlier` model had."""
+        pack, recipes = draft.pack, [KERNEL]
+        if pack.hidden and Part.INFERENCE not in pack.parts:
+            recipes.append(INFERENCE)
+        for recipe in recipes:
+            pack = pack.with_part(recipe.part, earlier.parts.get(recipe.part) if earlier else None)
+        return with_written(self._bench, replace(draft, pack=pack), recipes)
+
+    def _written_parts(self, pack: Pack) -> set[Part]:
+        return pack.parts.keys() - self.modeller.blueprint.parts.keys()
+
+    def _drafted(self, written: Written) -> Draft:
+        if written.best is None:
+            raise self._no_pack(f"The LLM wrote no model: {written.stopped.rstrip('.')}.")
         try:
-            pack = self._modeller.blueprint.with_model(model.code)
+            pack = self.modeller.blueprint.with_model(written.best.code)
         except ModelError as error:
             raise self._no_pack(f"No model runs. The best one fails so:\n{error}") from error
-        self._summary.failures = model.failures
-        self._save(pack)
-        if earlier is None or not model.passes:
-            return pack
-        carried = {"kernel.py", "inference.py"} - pack.files.keys()
-        return pack.with_files({name: earlier.files.get(name) for name in sorted(carried)})
+        return Draft(pack, self.modeller.origin.but(failures=written.best.failures))
 
     def _no_pack(self, problem: str) -> SynthesisError:
-        self._count_calls()
-        self._summary.failures = [problem]
-        advice = f"The prompts and replies are in {self._output.transcript}."
-        return SynthesisError(f"{problem}\n{advice}", self._summary)
+        summary = self._counted(self.modeller.origin.but(failures=[problem]))
+        advice = f"The prompts and replies are in {self.output.transcript}."
+        return SynthesisError(f"{problem}\n{advice}", summary)
 
-    def _equipped(self, pack: Pack) -> Pack:
-        jobs = [lambda: self._with_kernel(pack)]
-        if pack.information == "imperfect" and "inference.py" not in self._modeller.blueprint.files:
-            jobs.append(lambda: self._with_inference(pack))
-        packs = concurrently(*jobs)
-        return self._save(
-            packs[0].with_files({"inference.py": packs[-1].files.get("inference.py")})
+    @property
+    def _bench(self) -> Bench:
+        return Bench(self.modeller.run, self.modeller.lines)
+
+    def _counted(self, summary: Summary) -> Summary:
+        run = self.modeller.run
+        return summary.counting(list(run.transcript.answered)).but(
+            llm=run.transcript.llm.name, seed=run.choices.seed, earlier_calls=self.earlier_calls
         )
 
-    def _with_kernel(self, pack: Pack) -> Pack:
-        pack, failure = add_kernel(self._run, pack, self._modeller.lines)
-        self._note("kernel.py", failure)
-        return pack
+    def _account(self, draft: Draft) -> Summary:
+        pack = draft.pack
+        return self._counted(draft.summary).but(tier=pack.tier, rules_digest=digest(pack.rules))
 
-    def _with_inference(self, pack: Pack) -> Pack:
-        pack, failure = add_inference(self._run, pack, self._modeller.lines)
-        self._note("inference.py", failure)
-        return pack
+    def _keep(self, code: str) -> None:
+        """Save a model the moment that it passes, while other calls and tests go on."""
+        self._save(Draft(self.modeller.blueprint.with_model(code), self.modeller.origin), [])
 
-    def _note(self, file: str, failure: str | None) -> None:
-        self._summary.shortfalls.pop(file, None)
-        if failure:
-            self._summary.shortfalls[file] = failure
+    def _saved(self, draft: Draft) -> Draft:
+        self._save(draft, self.modeller.records(draft.pack))
+        return draft
 
-    def _count_calls(self) -> None:
-        summary, transcript = self._summary, self._run.transcript
-        summary.llm, summary.calls = transcript.llm.name, transcript.calls
-        summary.calls_by_kind = dict(sorted(transcript.calls_by_kind.items()))
-        summary.input_tokens = transcript.input_tokens
-        summary.output_tokens = transcript.output_tokens
+    def _save(self, draft: Draft, records: Sequence[Record]) -> Pack:
+        return self.output.save(draft.pack, self._account(draft), records)
 
-    def _save(self, pack: Pack) -> Pack:
-        self._count_calls()
-        summary = self._summary
-        summary.tier, summary.rules_digest = pack.tier, digest(pack.rules)
-        for key, value in self._modeller.facts.items():
-            setattr(summary, key, value)
-        return self._output.save(pack, summary, self._modeller.records(pack))
+
+def _examined(draft: Draft, exam: Exam) -> Draft:
+    return draft.noting(
+        accuracy=Accuracy(transition=exam.transition, inference=exam.round_trip),
+        transitions=exam.transitions,
+        not_verified=exam.not_verified,
+        agreement=exam.agreement,
+        questions=exam.questions,
+        unrun_lines=exam.unrun_lines,
+    )

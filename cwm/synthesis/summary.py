@@ -1,14 +1,17 @@
 """`synthesis.json`: how a pack was made, and how well it tested."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from cwm.errors import InputError
 from cwm.game.contract import Tier
 from cwm.game.files import parse, read_text
+from cwm.llm.transcript import Answered
 
 SUMMARY_FILE = "synthesis.json"
 
@@ -38,8 +41,16 @@ class Question(BaseModel):
     board: str | None = None
 
 
+class Extension(BaseModel):
+    """One run of `cwm extend`."""
+
+    llm: str
+    written: list[str]  # files
+    calls: list[str]  # the id of each, so that a later run that replays it does not count it again
+
+
 class Summary(BaseModel):
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", frozen=True)
 
     format: Literal[1]
     ok: bool = False  # the model has passed every test, the final one included
@@ -67,6 +78,20 @@ class Summary(BaseModel):
     samples: list[dict[str, Any]] | None = None
     kernel_speeds: list[dict[str, Any]] | None = None
     values: dict[str, Any] | None = None
+    extensions: list[Extension] = []
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def counting(self, calls: Sequence[Answered]) -> Self:
+        """With `calls` added to the counts."""
+        kinds = Counter(self.calls_by_kind) + Counter(call.kind for call in calls)
+        return self.but(
+            calls=self.calls + len(calls),
+            calls_by_kind=dict(sorted(kinds.items())),
+            input_tokens=self.input_tokens + sum(call.input_tokens for call in calls),
+            output_tokens=self.output_tokens + sum(call.output_tokens for call in calls),
+        )
 
 
 def read_summary(folder: Path) -> Summary | None:

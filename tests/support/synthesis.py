@@ -72,7 +72,7 @@ def shorten_checks(monkeypatch):
     monkeypatch.setattr("cwm.validation.contract.shape._GAMES", 10)
     monkeypatch.setattr("cwm.validation.games._SEARCHES", 20)
     monkeypatch.setattr("cwm.validation.inference.spread._DRAWS", (200, 500))
-    monkeypatch.setattr("cwm.synthesis.model.modeller.OWN_GAMES", 3)
+    monkeypatch.setattr("cwm.synthesis.model.own_play.OWN_GAMES", 3)
     monkeypatch.setattr("cwm.validation.inference.check._POINTS", 12)
     monkeypatch.setattr("cwm.validation.inference.spread._POINTS", 2)
     monkeypatch.setattr("cwm.synthesis.parts.kernel.SPEED_SECONDS", 0.02)

@@ -6,7 +6,7 @@ import pytest
 from cwm.game.cache import digest
 from cwm.runtime.kernels import check_kernel
 from cwm.runtime.searcher import Searcher
-from cwm.synthesis.model.modeller import check_render
+from cwm.synthesis.model.own_play import check_render
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.contract.properties import check_properties
 from support.synthesis import shorten_checks
@@ -19,7 +19,7 @@ def once(check):
     def remembered(pack, *args, **options):
         code = [pack.files.get(name) for name in ("model.py", "kernel.py")]
         settings = pack.settings.model_dump(exclude={"name", "description", "kernel_checked"})
-        key = digest(code, settings, args, options)
+        key = digest(code, settings, pack.options, args, options)
         if key not in results:
             results[key] = check(pack, *args, **options)
         return copy.deepcopy(results[key])
@@ -28,8 +28,8 @@ def once(check):
 
 
 CHECKS = {
-    "cwm.synthesis.model.modeller.check_properties": once(check_properties),
-    "cwm.synthesis.model.modeller.check_render": once(check_render),
+    "cwm.synthesis.model.own_play.check_properties": once(check_properties),
+    "cwm.synthesis.model.own_play.check_render": once(check_render),
     "cwm.synthesis.model.from_games.check_render": once(check_render),
     "cwm.synthesis.model.from_rules.check_render": once(check_render),
     "cwm.synthesis.model.from_rules.unrun_lines": once(unrun_lines),

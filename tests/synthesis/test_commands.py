@@ -21,7 +21,7 @@ PLAIN = ("--faster", 0, "--values", 0)
 def answers(monkeypatch):
     def script(**replies):
         llm = Replier(**replies)
-        for command in ("new", "repair"):
+        for command in ("new", "repair", "extend"):
             monkeypatch.setattr(f"cwm.cli.{command}.open_llm", lambda *_, **__: llm)
         return llm
 
@@ -31,9 +31,9 @@ def answers(monkeypatch):
 @pytest.fixture(autouse=True)
 def short_final_test(monkeypatch):
     from cwm.synthesis import new as pipeline
-    from cwm.synthesis.choices import Options
+    from cwm.synthesis.choices import Choices
 
-    monkeypatch.setattr(pipeline, "Options", lambda **given: Options(transitions=200, **given))
+    monkeypatch.setattr(pipeline, "Choices", lambda **given: Choices(transitions=200, **given))
 
 
 def test_rules_from_standard_input_become_a_game_that_is_playable_by_name(answers):

@@ -8,7 +8,7 @@ from cwm.game.records import Record, read_records
 from cwm.game.store import load_pack
 from cwm.runtime.engine import open_model
 from cwm.synthesis.model.examples import choose_samples, describe_samples
-from cwm.synthesis.model.modeller import own_faults
+from cwm.synthesis.model.own_play import own_faults
 from cwm.synthesis.new import synthesize
 from cwm.validation.games import sample_games
 from support import small_pack
@@ -57,16 +57,14 @@ def test_a_model_and_a_kernel_are_repaired_and_a_rerun_pays_only_for_new_stages(
 def test_what_the_final_test_finds_goes_back_to_the_model_and_then_the_kernel(
     tmp_path, monkeypatch, no_compiled_search
 ):
-    from cwm.synthesis.model.from_games import FromGames
+    from cwm.synthesis.model.from_games import GamesSuite
 
     # Only the final test gets to see the fault, as if just the compiled planner reached it.
-    grade = FromGames._grade
+    grade = GamesSuite.grade
     wrong = edited(NIM, "(1, 2, 3)", "(1, 2)")
     wrong_kernel = edited(NIM_KERNEL, "min(s[0], 3)", "min(s[0], 2)")
     monkeypatch.setattr(
-        FromGames,
-        "_grade",
-        lambda self, lessons, code: grade(self, lessons, code if lessons else NIM),
+        GamesSuite, "grade", lambda self, code: grade(self, code if self.lessons else NIM)
     )
     llm = Replier(model=[wrong, NIM], kernel=[wrong_kernel, NIM_KERNEL])
     result = make("nim", llm, tmp_path)
@@ -184,8 +182,8 @@ def test_a_held_out_record_that_fails_is_learnt_from_and_no_longer_counts_as_fre
 def test_with_records_alone_a_fault_that_only_the_planner_reaches_is_repaired(
     tmp_path, monkeypatch
 ):
-    def faults(run, pack, lines):
-        return own_faults(run, pack, lines) if lines else []  # as if random play missed it
+    def faults(pack, seed, lines):
+        return own_faults(pack, seed, lines) if lines else []  # as if random play missed it
 
     monkeypatch.setattr("cwm.synthesis.model.from_games.own_faults", faults)
     stuck = edited(NIM, 'count <= state["stones"]', 'count <= state["stones"] != 2')

@@ -1,14 +1,16 @@
 import random
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import pytest
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.llm.client import CutReplyError, RateLimitError, Reply
 from cwm.llm.transcript import Transcript
 from cwm.synthesis.asking.refine import Candidate, Grade, Task, choose, refine
-from cwm.synthesis.choices import Options
+from cwm.synthesis.choices import Choices
 from cwm.synthesis.run import Run, concurrently
 from support.synthesis import Replier
 
@@ -21,13 +23,22 @@ def grade(code):
     return Grade(tenths / 10, [] if tenths == 10 else [f"only {tenths} pass"])
 
 
-def task(prompt="Write x.", **more):
-    return Task(kind="model", file="x.py", prompt=prompt, identity="x", grade=grade, **more)
+@dataclass(frozen=True)
+class Suite:
+    judge: Callable
+
+    def grade(self, code):
+        return self.judge(code), self
+
+
+def task(prompt="Write x.", judge=grade, **more):
+    names = {"part": Part.MODEL, "kind": "model", "label": "x.py", "identity": "x"}
+    return Task(prompt=prompt, suite=Suite(judge), **names, **more)
 
 
 def run_with(llm, folder, **options):
-    chosen = Options(**options)
-    return Run(Transcript(llm, folder, max_calls=chosen.max_calls), chosen, lambda line: None)
+    chosen = Choices(**options)
+    return Run(Transcript(llm, folder, max_calls=chosen.max_calls), chosen)
 
 
 def test_a_repair_prompt_holds_the_task_the_code_and_its_failure(tmp_path):
@@ -46,16 +57,16 @@ def test_a_conversation_keeps_every_attempt(tmp_path):
 
 def test_the_best_is_kept_at_the_limit_and_a_higher_limit_pays_only_for_more(tmp_path):
     first = Replier(model=["x = 7\n", "x = 3\n"])
-    assert refine(run_with(first, tmp_path, max_calls=2), task()).code == "x = 7\n"
+    assert refine(run_with(first, tmp_path, max_calls=2), task()).best.code == "x = 7\n"
     again = Replier(model=["x = 10\n"])
-    assert refine(run_with(again, tmp_path), task("Worded otherwise.")).passes
+    assert refine(run_with(again, tmp_path), task("Worded otherwise.")).code
     assert len(again.prompts["model"]) == 1
 
 
 def test_an_earlier_version_that_passes_costs_nothing_unless_somebody_complains(tmp_path):
     llm = Replier(model=["x =  10\n"])
     run = run_with(llm, tmp_path)
-    assert refine(run, task(), start="x = 10\n").passes and not llm.prompts
+    assert refine(run, task(), start="x = 10\n").code and not llm.prompts
     assert refine(run, task(), start="x = 10\n", complaints=["too tight"]).code == "x =  10\n"
     assert "too tight" in llm.prompts["model"][0]
 
@@ -63,9 +74,10 @@ def test_an_earlier_version_that_passes_costs_nothing_unless_somebody_complains(
 def test_unusable_replies_stop_the_loop_and_a_rerun_tries_anew(tmp_path):
     llm = Replier(model=[None, CutReplyError(Reply("x")), None, "x = 10\n"])
     run = run_with(llm, tmp_path)
-    assert refine(run, task()) is None
-    assert run.transcript.calls == 3 and "no code" in run.notes["x.py"]
-    assert refine(run_with(llm, tmp_path), task()).passes
+    attempt = refine(run, task())
+    assert attempt.best is None
+    assert run.transcript.calls == 3 and "no code" in attempt.shortfall
+    assert refine(run_with(llm, tmp_path), task()).code
 
 
 def test_a_rate_limit_ends_the_run(tmp_path):
@@ -96,6 +108,6 @@ def test_a_prompt_shows_each_position_once_and_a_long_failure_whole(tmp_path):
     long = f"Given a view:\n{'x' * 4000}\nthe diagnosis\n{'y' * 6000}"
     failures = ["After a1:\nshrunk", "After a1:\nrecorded", long]
     llm = Replier(model=["x = 1\n"] * 2)
-    refine(run_with(llm, tmp_path), replace(task(calls=2), grade=lambda _: Grade(0, failures)))
+    refine(run_with(llm, tmp_path), task(calls=2, judge=lambda _: Grade(0, failures)))
     prompt = llm.prompts["model"][1]
     assert "shrunk" in prompt and "recorded" not in prompt and "the diagnosis" in prompt

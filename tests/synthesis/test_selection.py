@@ -4,10 +4,11 @@ import pytest
 
 from cwm.llm.transcript import Transcript
 from cwm.runtime.kernels import check_value
-from cwm.synthesis.choices import Options
+from cwm.synthesis.choices import Choices
 from cwm.synthesis.model import crossplay
 from cwm.synthesis.parts import value as values
 from cwm.synthesis.parts.duel import duel
+from cwm.synthesis.parts.recipe import Bench
 from cwm.synthesis.run import Run
 from cwm.worker.calls.search import SearchOptions
 from support import small_pack, with_edit
@@ -54,9 +55,9 @@ def test_the_leader_is_kept_only_if_fresh_games_confirm_it(
     monkeypatch.setattr(values, "duel", scripted_duel)
     monkeypatch.setattr(values, "check_value", value_fault)
     transcript = Transcript(Replier(value=[answer] * 4), tmp_path, max_calls=30)
-    pack, outcome = values.add_value(Run(transcript, Options(), lambda line: None), long_nim())
+    code, outcome = values.choose_value(Bench(Run(transcript, Choices())), long_nim(), 3)
     assert outcome["chosen"] == chosen
-    assert pack.files.get("value.py") == (chosen and f"{PERFECT}# 2\n")
+    assert code == (chosen and f"{PERFECT}# 2\n")
     assert "ZeroDivisionError" in outcome["candidates"][2]["failure"]
     assert seeds[0] == seeds[1] != seeds[2]
 

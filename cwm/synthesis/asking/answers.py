@@ -1,30 +1,34 @@
 """Calls whose reply is data, not code."""
 
+from dataclasses import dataclass
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from cwm.game.cache import digest
 from cwm.llm.client import BudgetError, NoCodeError, UnfinishedReplyError
 from cwm.llm.replies import extract_json
 from cwm.llm.templates import render
 from cwm.synthesis.run import Run
 
 TRIES = 2
+UNUSABLE = "the LLM gave no usable reply"
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
 
-def ask_for(run: Run, shape: type[Answer], kind: str, **values: object) -> Answer | None:
-    """The answer to the prompt `kind`, or None with the reason in the run's notes."""
-    prompt = first_prompt = render(kind, **values)
+@dataclass(frozen=True)
+class NoAnswer:
+    reason: str
+
+
+def ask_for(run: Run, shape: type[Answer], kind: str, prompt: str, key: str) -> Answer | NoAnswer:
+    """The reply to `prompt`, read as a `shape`. A rerun finds it by `key`."""
+    asked = prompt
     for _ in range(TRIES):
         try:
-            reply = run.transcript.ask(kind, prompt, key=digest(values))
-            return shape.model_validate(extract_json(reply))
+            return shape.model_validate(extract_json(run.transcript.ask(kind, asked, key=key)))
         except BudgetError:
-            run.notes[kind] = run.spent
-            return None
+            return NoAnswer(run.spent)
         except (NoCodeError, UnfinishedReplyError) as error:
             problem = str(error)
         except ValidationError as error:
@@ -32,6 +36,5 @@ def ask_for(run: Run, shape: type[Answer], kind: str, **values: object) -> Answe
             place = ".".join(map(str, mistake["loc"])) or "the top"
             problem = f"The reply's JSON is wrong at {place[:100]}: {mistake['msg']}."
         run.say(f"{kind}: {problem}")
-        run.notes[kind] = "the LLM gave no usable reply"
-        prompt = f"{first_prompt}\n{render('again', problem=problem)}"
-    return None
+        asked = f"{prompt}\n{render('again', problem=problem)}"
+    return NoAnswer(UNUSABLE)

@@ -1,12 +1,13 @@
 """The loop that has an LLM write a file and repair it until its tests pass."""
 
-import itertools
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Generic, Protocol, Self, TypeVar
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.game.limits import MAX_SOURCE_BYTES
 from cwm.llm.client import BudgetError, Message, NoCodeError, UnfinishedReplyError
 from cwm.llm.replies import extract_code
@@ -26,19 +27,33 @@ class Grade:
     failures: list[str] = field(default_factory=list)  # each stands alone in a prompt
 
 
+class Suite(Protocol):
+    """A frozen set of tests for one file."""
+
+    def grade(self, code: str) -> tuple[Grade, Self]:
+        """How `code` does, and the suite from now on: a fresh game that it failed is added.
+
+        Raises `ModelError` if the code fails before any test can.
+        """
+
+
+Tests = TypeVar("Tests", bound=Suite)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Task:
+class Task(Generic[Tests]):
     """One file to be written."""
 
+    part: Part
     kind: str  # names the calls in the transcript
-    file: str
+    label: str  # in progress lines
     prompt: str
     # A digest of what the prompt is made from. Saved replies are found by it and not by the
     # prompt's text, which can hold a measured time.
     identity: str
-    grade: Callable[[str], Grade]  # may raise ModelError
+    suite: Tests
     calls: int | None = None  # its own budget, within the run's
-    label: str | None = None  # in progress lines, if not `file`
+    replays_are_free: bool = False  # so that a rerun goes on repairing where the last one gave up
 
 
 @dataclass
@@ -59,47 +74,85 @@ class Candidate:
         return self.passes, self.score, self.runs
 
 
+@dataclass(frozen=True)
+class Attempt(Generic[Tests]):
+    """What came of a task."""
+
+    best: Candidate | None  # the first that passes, else the best; None if no reply held code
+    suite: Tests
+    stopped: str = "no usable reply"  # why there is no candidate, if there is none
+
+    @property
+    def code(self) -> str | None:
+        """The file, if it passes."""
+        return self.best.code if self.best and self.best.passes else None
+
+    @property
+    def shortfall(self) -> str:
+        """Why nothing passes."""
+        return self.best.failures[0] if self.best else self.stopped
+
+
 def refine(
-    run: Run, task: Task, *, start: str | None = None, complaints: Sequence[str] = ()
-) -> Candidate | None:
-    """The first candidate that passes, else the best one, or None if no reply held code.
+    run: Run,
+    task: Task[Tests],
+    *,
+    start: str | None = None,
+    complaints: Sequence[str] = (),
+    on_pass: Callable[[str], None] = lambda code: None,
+) -> Attempt[Tests]:
+    """Ask for the file, and then for repairs, until it passes or the calls run out.
 
     `start` is an earlier version of the file. It costs no call if it passes, unless there are
     `complaints`: faults in it that no test can see.
     """
-    label = task.label or task.file
     rng = random.Random(run.seed(task.identity))
-    tree = [] if start is None else [_graded(task, start)]
-    if tree:
-        tree[0].failures[:0] = complaints
-    unusable = 0
-    for _ in itertools.count() if task.calls is None else range(task.calls):
+    attempt = Attempt(None, task.suite)
+    tree: list[Candidate] = []
+
+    def add(code: str) -> Candidate:
+        nonlocal attempt
+        try:
+            with run.step(f"{task.label}: testing"):
+                grade, suite = attempt.suite.grade(code)
+        except ModelError as error:
+            tree.append(Candidate(code, 0.0, [str(error)], runs=False))
+        else:
+            tree.append(Candidate(code, grade.score, list(grade.failures)))
+            attempt = replace(attempt, suite=suite)
+        return tree[-1]
+
+    if start is not None:
+        add(start).failures[:0] = complaints
+    calls = unusable = 0
+    while calls != task.calls and unusable < MAX_UNUSABLE_REPLIES:
         if tree and tree[-1].passes:
             break
-        line = tree if run.options.conversation or not tree else [choose(tree, rng)]
-        run.say(f"{label}: asking for {'a repair' if line else 'a first version'}")
-        replayed = run.transcript.replayed
+        line = list(tree) if run.choices.conversation or not tree else [choose(tree, rng)]
+        run.say(f"{task.label}: asking for {'a repair' if line else 'a first version'}")
+        key = digest(task.identity, [node.code for node in line])
+        replayed = run.transcript.is_saved(task.kind, key)
+        calls += not (replayed and task.replays_are_free)
         try:
-            code = _ask(run, task, line)
+            code = _ask(run, task, line, key)
         except BudgetError:
-            run.notes[label] = run.spent
+            attempt = replace(attempt, stopped=run.spent)
             break
         except (NoCodeError, UnfinishedReplyError) as error:
-            run.say(f"{label}: {error}")
-            run.notes[label] = str(error)
-            unusable += run.transcript.replayed == replayed  # a rerun gets new tries
-            if unusable == MAX_UNUSABLE_REPLIES:
-                break
+            run.say(f"{task.label}: {error}")
+            attempt = replace(attempt, stopped=str(error))
+            unusable += not replayed  # a rerun gets new tries
             continue
         unusable = 0
-        run.say(f"{label}: testing")
-        child = _graded(task, code)
+        child = add(code)
         if line:
             line[-1].tries += 1
             line[-1].superseded |= child.merit >= line[-1].merit
-        tree.append(child)
-        run.say(f"{label}: {'passes' if child.passes else headline(child.failures[0])}")
-    return max(reversed(tree), key=lambda node: node.merit, default=None)
+        run.say(f"{task.label}: {'passes' if child.passes else headline(child.failures[0])}")
+    attempt = replace(attempt, best=max(reversed(tree), key=lambda node: node.merit, default=None))
+    if attempt.code is not None:
+        on_pass(attempt.code)
+    return attempt
 
 
 def choose(tree: Sequence[Candidate], rng: random.Random) -> Candidate:
@@ -121,41 +174,27 @@ def headline(failure: str) -> str:
     return text if len(text) <= 150 else text[:149] + "…"
 
 
-def shortfall(run: Run, task: Task, best: Candidate | None) -> str:
-    """Why `refine` gave nothing that passes."""
-    return best.failures[0] if best else run.notes.get(task.label or task.file, "no usable reply")
-
-
-def _graded(task: Task, code: str) -> Candidate:
-    try:
-        grade = task.grade(code)
-    except ModelError as error:
-        return Candidate(code, 0.0, [str(error)], runs=False)
-    return Candidate(code, grade.score, list(grade.failures))
-
-
-def _ask(run: Run, task: Task, line: Sequence[Candidate]) -> str:
+def _ask(run: Run, task: Task[Tests], line: Sequence[Candidate], key: str) -> str:
     """Code from the LLM: a first version, or a repair of the last candidate in `line`."""
     prompt: str | list[Message] = task.prompt
-    if line and run.options.conversation:
+    if line and run.choices.conversation:
         prompt = [Message("user", task.prompt)]
         for node in line:
             prompt.append(Message("assistant", render("code", code=node.code)))
-            prompt.append(Message("user", _feedback(task, node, with_code=False)))
+            prompt.append(Message("user", _feedback(task.part, node, with_code=False)))
     elif line:
-        prompt = f"{task.prompt}\n\n{_feedback(task, line[-1], with_code=True)}"
-    key = digest(task.identity, [node.code for node in line])
+        prompt = f"{task.prompt}\n\n{_feedback(task.part, line[-1], with_code=True)}"
     code = extract_code(run.transcript.ask(task.kind, prompt, key=key))
     if len(code.encode()) > MAX_SOURCE_BYTES:
         raise NoCodeError(f"The reply's code is over the limit of {MAX_SOURCE_BYTES:,} bytes.")
     return code
 
 
-def _feedback(task: Task, node: Candidate, *, with_code: bool) -> str:
+def _feedback(part: Part, node: Candidate, *, with_code: bool) -> str:
     # A first line names the position, which two tests may both have found.
     distinct: dict[str, str] = {}
     for failure in node.failures:
         distinct.setdefault(failure.partition("\n")[0], failure)
     failures = [clip(failure, MAX_FAILURE_LENGTH) for failure in distinct.values()]
     code = node.code if with_code else None
-    return render("repair", file=task.file, code=code, failures=failures[:FAILURES_SHOWN])
+    return render("repair", file=part.file, code=code, failures=failures[:FAILURES_SHOWN])

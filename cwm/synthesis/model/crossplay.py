@@ -14,8 +14,9 @@ from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, playout
 from cwm.play.loop import play_game
 from cwm.runtime.engine import open_model
-from cwm.synthesis.asking.refine import Candidate
-from cwm.synthesis.model.modeller import Blueprint
+from cwm.synthesis.asking.refine import Attempt
+from cwm.synthesis.model.modeller import Written
+from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
 from cwm.worker.calls.search import SearchOptions
 
@@ -25,10 +26,11 @@ STEPS_A_MOVE = 500  # of rollouts: counted, so that a seed repeats and a slow mo
 MIN_SIMULATIONS, MAX_SIMULATIONS = 2, 100
 
 
-def best_of(
-    run: Run, blueprint: Blueprint, samples: Sequence[Candidate | None]
-) -> tuple[Candidate | None, list[dict[str, Any]]]:
+def best_of(run: Run, blueprint: Blueprint, attempts: Sequence[Attempt[Any]]) -> Written:
     """The sample that does best in its tests, of those that cross-play keeps, and how each did."""
+    samples = [attempt.best for attempt in attempts]
+    if len(samples) == 1:
+        return Written(samples[0], attempts[0].stopped)
     table: list[dict[str, Any]] = [
         {"passes": sample.passes, "score": sample.score} if sample else {} for sample in samples
     ]
@@ -41,12 +43,12 @@ def best_of(
     players = statistics.mode(pack.players for pack in packs.values()) if packs else 0
     packs = {number: pack for number, pack in packs.items() if pack.players == players}
     if len(packs) > 1:
-        run.say(f"model.py: cross-play between {len(packs)} samples")
         entrants = list(packs.values())
-        results = run.measured(
-            digest("cross-play", [pack.digest for pack in entrants]),
-            lambda: cross_play(entrants, seed=run.seed("cross-play")),
-        )
+        with run.step(f"model.py: cross-play between {len(packs)} samples"):
+            results = run.measured(
+                digest("cross-play", [pack.digest for pack in entrants]),
+                lambda: cross_play(entrants, seed=run.seed("cross-play")),
+            )
         for number, result in zip(packs, results, strict=True):
             table[number] |= result
 
@@ -57,7 +59,7 @@ def best_of(
 
     best = max(range(len(samples)), key=merit)
     table[best]["chosen"] = True
-    return samples[best], table
+    return Written(samples[best], attempts[best].stopped, table)
 
 
 def cross_play(packs: Sequence[Pack], *, seed: int) -> list[dict[str, Any]]:

@@ -11,10 +11,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from cwm.errors import ModelError
+from cwm.game.cache import digest
 from cwm.game.contract import Engine
 from cwm.game.engine import IllegalActionError
-from cwm.synthesis.asking.answers import ask_for
+from cwm.llm.templates import render
+from cwm.synthesis.asking.answers import NoAnswer, ask_for
 from cwm.synthesis.model.scenarios import Claim, Dispute, Scenario
+from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
 from cwm.validation.transitions.difference import find_difference
 from cwm.validation.wording import show
@@ -53,7 +56,11 @@ def differences(
 
 
 def settle(
-    run: Run, rules: str, model: Engine, disputes: Sequence[Dispute], questions: Sequence[str]
+    run: Run,
+    blueprint: Blueprint,
+    model: Engine,
+    disputes: Sequence[Dispute],
+    questions: Sequence[str],
 ) -> list[tuple[Dispute, Scenario]]:
     """The test that each verdict gives. The judge is not told whose claim is whose."""
     disputes = disputes[:MAX_DISPUTES]
@@ -68,8 +75,12 @@ def settle(
         for dispute, claims in zip(disputes, sides, strict=True)
     ]
     run.say(f"verdict: asking the rules about {len(cases)} dispute{'s' * (len(cases) > 1)}")
-    answer = ask_for(run, _Answer, "verdict", rules=rules, cases=cases, questions=questions)
-    verdicts = {verdict.dispute: verdict for verdict in answer.verdicts} if answer else {}
+    facts = {"rules": blueprint.rules, "cases": cases, "questions": questions}
+    prompt = render("verdict", setup=blueprint.setup, **facts)
+    answer = ask_for(run, _Answer, "verdict", prompt, digest(facts, *blueprint.setup.key))
+    if isinstance(answer, NoAnswer):
+        return []
+    verdicts = {verdict.dispute: verdict for verdict in answer.verdicts}
     settled = []
     for number, (dispute, (first, second)) in enumerate(zip(disputes, sides, strict=True), start=1):
         if verdict := verdicts.get(number):

@@ -12,7 +12,7 @@ from cwm.game.engine import IllegalActionError
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
 from cwm.referees.source import Referee
-from cwm.synthesis.choices import Options
+from cwm.synthesis.choices import Choices
 from cwm.validation.contract.shape import measure_shape
 from cwm.validation.games import sample_games
 
@@ -36,16 +36,16 @@ def gather(
     name: str,
     referee: Referee | None,
     records: Sequence[Record],
-    options: Options,
+    choices: Choices,
     *,
     hold_out: bool = True,
 ) -> Evidence:
     """Prepare the evidence, and refuse what is unusable before any call is paid for."""
-    closed_deck = options.closed_deck or any(record.viewer is not None for record in records)
+    closed_deck = choices.closed_deck or any(record.viewer is not None for record in records)
     settings: dict[str, Any] = {"name": name}
     games, held_out = list(records), []
     if referee:
-        games, facts = _consult(referee, name, games, options)
+        games, facts = _consult(referee, name, games, choices)
         settings |= facts
     elif hold_out and len(games) >= MIN_RECORDS_TO_HOLD_OUT:
         split = len(games) - len(games) // HELD_OUT_SHARE
@@ -76,7 +76,7 @@ def gather(
             referee and [referee.spec, referee.source],
             [record.to_line() for record in records],
             closed_deck,
-            options.seed,
+            choices.seed,
         ),
         closed_deck=closed_deck,
         observations=any(seen) and not foreign,
@@ -107,13 +107,13 @@ def without_observations(game: Record) -> Record:
 
 
 def _consult(
-    referee: Referee, name: str, records: list[Record], options: Options
+    referee: Referee, name: str, records: list[Record], choices: Choices
 ) -> tuple[list[Record], dict[str, Any]]:
     """The referee's account of `records`, games of its own, and what it tells of the game."""
-    seed = derive_seed(options.seed, "samples")
+    seed = derive_seed(choices.seed, "samples")
     facts = referee.facts()
     with consulting(referee) as engine:
-        games = sample_games(engine, name, seed=seed, transitions=options.transitions // TEST_SHARE)
+        games = sample_games(engine, name, seed=seed, transitions=choices.transitions // TEST_SHARE)
         if referee.source is not None:
             shape = measure_shape(referee.code, seed=seed)
             facts["information"] = shape.information

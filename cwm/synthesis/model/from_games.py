@@ -1,26 +1,25 @@
 """Learn a model from the rules and true games: a referee's, or recorded ones."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.runtime.engine import open_model
-from cwm.synthesis.asking.refine import Candidate, Grade, Task, refine
+from cwm.synthesis.asking.refine import Grade, Task, refine
 from cwm.synthesis.model.crossplay import best_of
 from cwm.synthesis.model.evidence import Evidence, consulting, one_view_each, without_observations
 from cwm.synthesis.model.examples import choose_samples, describe_samples
-from cwm.synthesis.model.modeller import (
-    Blueprint,
-    Exam,
-    Modeller,
-    check_render,
-    own_faults,
-    planned_games,
-)
+from cwm.synthesis.model.modeller import Exam, Modeller, OnPass, Written
+from cwm.synthesis.model.own_play import check_render, own_faults, planned_games
+from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run, concurrently
+from cwm.synthesis.summary import Summary
 from cwm.validation.games import PlayError
 from cwm.validation.report import Failure, Report, hung
 from cwm.validation.transitions.difference import find_difference
@@ -38,112 +37,67 @@ MAX_STORED_BYTES = 100_000
 MAX_LINES = 200
 
 
-class FromGames(Modeller):
-    def __init__(self, run: Run, blueprint: Blueprint, evidence: Evidence) -> None:
-        if evidence.closed_deck:
-            files = blueprint.files | {"inference.py": CLOSED_DECK_INFERENCE}
-            blueprint = Blueprint(blueprint.settings, files)
-        super().__init__(run, blueprint)
-        self._evidence = evidence
-        self._samples = choose_samples(evidence.games)
-        self._lessons: list[Record] = []  # fresh games that a model got wrong
-        self._held_out = evidence.held_out
-        self._crashes: list[list[str]] = []  # lines of its own play in which a model failed
-        self._note_lines(evidence.games)
-        self.facts["evidence"] = "referee" if evidence.referee else "records"
-        self.facts["referee"] = evidence.referee and evidence.referee.spec
-        self.facts["closed_deck"] = evidence.closed_deck
+@dataclass(frozen=True)
+class GamesSuite:
+    """A model must replay the true games, and keep the contract."""
 
-    def write(self, start: str | None, complaints: Sequence[str] = ()) -> Candidate | None:
-        if start is not None or self.run.options.samples == 1:
-            task = self._task(0, self._lessons, complaints)
-            return refine(self.run, task, start=start, complaints=complaints)
-        # Each sample has tests of its own, so that its prompts do not depend on the others' pace.
-        lessons: list[list[Record]] = [[] for _ in range(self.run.options.samples)]
-        tasks = [self._task(number, own) for number, own in enumerate(lessons)]
-        written = concurrently(*(partial(refine, self.run, task) for task in tasks))
-        self._lessons += [game for own in lessons for game in own]
-        best, self.facts["samples"] = best_of(self.run, self.blueprint, written)
-        return best
+    run: Run
+    blueprint: Blueprint
+    evidence: Evidence
+    lessons: tuple[Record, ...] = ()  # fresh games that a model got wrong
+    crashes: tuple[list[str], ...] = ()  # lines of its own play in which a model failed
 
-    def examine(self, pack: Pack, attempt: int) -> Exam:
-        evidence = self._evidence
-        seed = self.run.seed("exam", attempt)
-        games = self._fresh(pack, seed, self.run.options.transitions)
-        tests = self._visible(games) if evidence.referee else self._held_out
-        report = check_records(pack, tests)
-        self._lessons += _failed(tests, report)
-        self._note_lines(tests)
-        failures = _messages(report)
-        if not evidence.referee:
-            self.facts["not_verified"] = [BEYOND_RECORDS, *([] if tests else [NO_FRESH_GAMES])]
-            if failures:  # the repair learns from them, so they are fresh no more
-                self._lessons += [game for game in tests if game not in self._lessons]
-                self._held_out = []
-            failures = failures or self._own_play(pack, seed)
-        # In a closed deck the whole games are only counted: what they show goes no further.
-        counted = check_records(pack, games) if evidence.closed_deck and games else report
-        return Exam(
-            transition=counted.transition if games or not evidence.closed_deck else None,
-            transitions=counted.transitions,
-            round_trip=report.transition if evidence.closed_deck else None,
-            failures=failures,
-        )
-
-    def records(self, pack: Pack) -> list[Record]:
-        """The samples and the lessons, thinned where they are long."""
-        stored: list[Record] = []
-        room = MAX_STORED_BYTES
-        for game in (*self._samples, *self._lessons):
-            forms = [game] if game.viewer is not None else [game, _thinned(game)]
-            if form := next((form for form in forms if len(form.to_line()) <= room), None):
-                stored.append(form)
-                room -= len(form.to_line())
-        return stored
-
-    def _task(self, sample: int, lessons: list[Record], complaints: Sequence[str] = ()) -> Task:
-        examples = describe_samples(self._samples)
-        return Task(
-            kind="model",
-            file="model.py",
-            prompt=self.blueprint.prompt(
-                examples=examples,
-                observations_given=self._evidence.observations,
-                closed_deck=self._evidence.closed_deck,
-            ),
-            identity=digest(
-                "model", self.blueprint.rules, self._evidence.identity, sample, complaints
-            ),
-            grade=partial(self._grade, lessons),
-            label=f"model.py (sample {sample + 1})" if self.run.options.samples > 1 else None,
-        )
-
-    def _grade(self, lessons: list[Record], code: str) -> Grade:
+    def grade(self, code: str) -> tuple[Grade, Self]:
         """Cheap tests first. Only a model that passes all else is worth playing games with."""
-        pack = self.blueprint.with_model(code)
-        report = check_records(pack, [*lessons, *self._evidence.games])
+        pack, choices = self.blueprint.with_model(code), self.run.choices
+        report = check_records(pack, [*self.lessons, *self.evidence.games])
         if not report.ok:
             # The property checks can tell where an endless loop is.
             hangs = hung(report.failures)
-            first = own_faults(self.run, pack) if hangs else self._shrunk(pack, report.failures)
-            return Grade(report.transition or 0.0, [*first, *_messages(report)])
+            first = own_faults(pack, choices.seed) if hangs else self._shrunk(pack, report.failures)
+            return Grade(report.transition or 0.0, [*first, *_messages(report)]), self
         try:
-            if failures := self._shrunk(pack) or own_faults(self.run, pack, self._crashes):
-                return Grade(1.0, failures)
-            seed = self.run.seed("acceptance", len(lessons))
-            games = self._visible(self._fresh(pack, seed, self.run.options.transitions // 2))
+            if failures := self._shrunk(pack) or own_faults(pack, choices.seed, self.crashes):
+                return Grade(1.0, failures), self
+            seed = self.run.seed("acceptance", len(self.lessons))
+            games = self.visible(self.fresh(pack, seed, choices.transitions // 2))
             if games and not (report := check_records(pack, games)).ok:
-                lessons += _failed(games, report)
-                return Grade(1.0, [*self._shrunk(pack, report.failures), *_messages(report)])
-            if not self._evidence.closed_deck:
+                failures = [*self._shrunk(pack, report.failures), *_messages(report)]
+                return Grade(1.0, failures), self.with_lessons(_failed(games, report))
+            if not self.evidence.closed_deck:
                 check_render(pack, [game.actions for game in games])
+        except PlayError as error:
+            return Grade(1.0, [str(error)]), self.with_crash(error)
         except ModelError as error:
-            return Grade(1.0, [str(error)])
-        return Grade(1.0)
+            return Grade(1.0, [str(error)]), self
+        return Grade(1.0), self
+
+    def with_lessons(self, games: Sequence[Record]) -> Self:
+        new = (game for game in games if game not in self.lessons)
+        return replace(self, lessons=(*self.lessons, *new))
+
+    def with_crash(self, error: PlayError) -> Self:
+        return replace(self, crashes=(*self.crashes, error.failure.actions))
+
+    def fresh(self, pack: Pack, seed: int, transitions: int) -> list[Record]:
+        """New games from the referee, with nothing hidden."""
+        evidence = self.evidence
+        if evidence.referee is None:
+            return []
+        # A planner needs a view that its model can read.
+        able = evidence.observations or pack.information == "perfect"
+        with consulting(evidence.referee) as referee:
+            games = planned_games(
+                self.run, referee, pack, seed=seed, transitions=transitions, planner=able
+            )
+        return games if evidence.observations else list(map(without_observations, games))
+
+    def visible(self, games: list[Record]) -> list[Record]:
+        return one_view_each(games) if self.evidence.closed_deck else games
 
     def _shrunk(self, pack: Pack, known: Sequence[Failure] = ()) -> list[str]:
         """The shortest difference from the referee that lockstep play finds."""
-        evidence = self._evidence
+        evidence = self.evidence
         if evidence.referee is None or evidence.closed_deck:
             return []
         with consulting(evidence.referee) as referee, open_model(pack) as model:
@@ -156,33 +110,105 @@ class FromGames(Modeller):
             )
         return [failure.message] if failure else []
 
-    def _fresh(self, pack: Pack, seed: int, transitions: int) -> list[Record]:
-        """New games from the referee, with nothing hidden."""
+
+class FromGames(Modeller):
+    def __init__(self, run: Run, blueprint: Blueprint, evidence: Evidence) -> None:
+        if evidence.closed_deck:
+            blueprint = replace(blueprint, parts={Part.INFERENCE: CLOSED_DECK_INFERENCE})
+        super().__init__(run, blueprint)
+        self._evidence = evidence
+        self._suite = GamesSuite(run, blueprint, evidence)
+        self._samples = choose_samples(evidence.games)
+        self._held_out = evidence.held_out
+        self._note_lines(evidence.games)
+
+    @property
+    def origin(self) -> Summary:
+        referee = self._evidence.referee
+        return Summary(
+            format=1,
+            evidence="referee" if referee else "records",
+            referee=referee.spec if referee else None,
+            closed_deck=self._evidence.closed_deck,
+        )
+
+    def write(self, start: str | None, complaints: Sequence[str], on_pass: OnPass) -> Written:
+        # Each sample's suite grows alone, so that its prompts do not depend on the others' pace.
+        count = self.run.choices.samples if start is None else 1
+        write = partial(refine, self.run, start=start, complaints=complaints, on_pass=on_pass)
+        attempts = concurrently(*(partial(write, self._task(n, complaints)) for n in range(count)))
+        lessons = [game for attempt in attempts for game in attempt.suite.lessons]
+        self._suite = attempts[0].suite.with_lessons(lessons)
+        return best_of(self.run, self.blueprint, attempts)
+
+    def examine(self, pack: Pack, attempt: int) -> Exam:
         evidence = self._evidence
-        if evidence.referee is None:
-            return []
-        # A planner needs a view that its model can read.
-        able = evidence.observations or pack.information == "perfect"
-        with consulting(evidence.referee) as referee:
-            games = planned_games(
-                self.run, referee, pack, seed=seed, transitions=transitions, planner=able
-            )
-        return games if evidence.observations else list(map(without_observations, games))
+        seed = self.run.seed("exam", attempt)
+        games = self._suite.fresh(pack, seed, self.run.choices.transitions)
+        tests = self._suite.visible(games) if evidence.referee else self._held_out
+        report = check_records(pack, tests)
+        self._suite = self._suite.with_lessons(_failed(tests, report))
+        self._note_lines(tests)
+        failures, gaps = _messages(report), []
+        if not evidence.referee:
+            gaps = [BEYOND_RECORDS, *([] if tests else [NO_FRESH_GAMES])]
+            if failures:  # the repair learns from them, so they are fresh no more
+                self._suite, self._held_out = self._suite.with_lessons(tests), []
+            failures = failures or self._own_play(pack, seed)
+        # In a closed deck the whole games are only counted: what they show goes no further.
+        counted = check_records(pack, games) if evidence.closed_deck and games else report
+        return Exam(
+            transition=counted.transition if games or not evidence.closed_deck else None,
+            transitions=counted.transitions,
+            round_trip=report.transition if evidence.closed_deck else None,
+            failures=failures,
+            not_verified=gaps,
+        )
+
+    def records(self, pack: Pack) -> list[Record]:
+        """The samples and the lessons, thinned where they are long."""
+        stored: list[Record] = []
+        room = MAX_STORED_BYTES
+        for game in (*self._samples, *self._suite.lessons):
+            forms = [game] if game.viewer is not None else [game, _thinned(game)]
+            if form := next((form for form in forms if len(form.to_line()) <= room), None):
+                stored.append(form)
+                room -= len(form.to_line())
+        return stored
+
+    def _task(self, sample: int, complaints: Sequence[str]) -> Task[GamesSuite]:
+        blueprint, evidence = self.blueprint, self._evidence
+        return Task(
+            part=Part.MODEL,
+            kind="model",
+            label=f"model.py (sample {sample + 1})" if self.run.choices.samples > 1 else "model.py",
+            prompt=self.prompt(
+                examples=describe_samples(self._samples),
+                observations_given=evidence.observations,
+                closed_deck=evidence.closed_deck,
+            ),
+            identity=digest(
+                "model",
+                blueprint.rules,
+                evidence.identity,
+                sample,
+                complaints,
+                *blueprint.setup.key,
+            ),
+            suite=self._suite,
+        )
 
     def _own_play(self, pack: Pack, seed: int) -> list[str]:
         """Planner games on the model itself take it, and then its kernel, where no record went."""
-        transitions = self.run.options.transitions // 2
+        transitions = self.run.choices.transitions // 2
         try:
             with open_model(pack) as model:
                 games = planned_games(self.run, model, pack, seed=seed, transitions=transitions)
         except PlayError as error:
-            self._crashes.append(error.failure.actions)
+            self._suite = self._suite.with_crash(error)
             return [str(error)]
         self._note_lines(games)
         return []
-
-    def _visible(self, games: list[Record]) -> list[Record]:
-        return one_view_each(games) if self._evidence.closed_deck else games
 
     def _note_lines(self, games: Sequence[Record]) -> None:
         whole = [game.actions for game in games if game.viewer is None]

@@ -6,26 +6,23 @@ Wherever they disagree, a fourth settles it by quoting the rules, and its verdic
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any, Self
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
-from cwm.game.code import Code, Part
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.runtime.engine import SandboxedEngine, open_model
+from cwm.synthesis.asking.answers import NoAnswer
 from cwm.synthesis.asking.refine import Candidate, Grade, Task, headline, refine
 from cwm.synthesis.model import questions
 from cwm.synthesis.model.crossplay import best_of
 from cwm.synthesis.model.disputes import differences, settle
-from cwm.synthesis.model.modeller import (
-    Blueprint,
-    Exam,
-    Modeller,
-    check_render,
-    own_faults,
-    planned_games,
-)
+from cwm.synthesis.model.modeller import Exam, Modeller, OnPass, Written
+from cwm.synthesis.model.own_play import check_render, own_faults, planned_games
 from cwm.synthesis.model.scenarios import (
     Dispute,
     Scenario,
@@ -33,9 +30,9 @@ from cwm.synthesis.model.scenarios import (
     contradiction,
     write_scenarios,
 )
-from cwm.synthesis.rules.notation import HEADING
+from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run, concurrently
-from cwm.synthesis.summary import Agreement, Question
+from cwm.synthesis.summary import Agreement, Question, Summary
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.games import PlayError
 from cwm.validation.wording import after
@@ -43,124 +40,164 @@ from cwm.validation.wording import after
 ROUNDS = 5  # of verdicts
 CALLS = 5  # to bring the model in line with one round's verdicts
 SECOND_CALLS = 3
+NO_TRUTH = "Accuracy: with no referee or records, a misreading that all calls share is unseen."
+DEFAULT_ONLY = "That other options follow the rules: only the default game is compared with them."
 
 
-class FromRules(Modeller):
-    def __init__(self, run: Run, blueprint: Blueprint, inherited: Sequence[Scenario] = ()) -> None:
-        super().__init__(run, blueprint)
-        self._scenarios = list(inherited)  # open to dispute
-        self._verdicts: list[Scenario] = []  # binding on both models
-        self._crashes: list[list[str]] = []  # lines of play in which a model failed
-        self._faults: dict[tuple[str, int], list[str]] = {}  # by code and number of those lines
-        self._second: Candidate | None = None
-        self._open: list[Dispute] = []
-        self._asked = False  # for the second model and the scenarios
-        self._rounds = self._overruled = 0
-        self.facts["evidence"] = "rules"
+@dataclass(frozen=True)
+class RulesSuite:
+    """A model must obey the verdicts, and keep the contract."""
 
-    def write(self, start: str | None, complaints: Sequence[str] = ()) -> Candidate | None:
-        model = self._write_all(start, complaints)
-        while model and model.passes:
-            try:
-                self._play(self.blueprint.with_model(model.code), "comparison", planner=False)
-                if not self._arbitrate(model.code):
-                    break
-            except PlayError as error:
-                if error.failure.actions in self._crashes:
-                    return Candidate(model.code, model.score, [str(error)])
-                self._crashes.append(error.failure.actions)
-            model = self._write_all(model.code)
-        return model
+    blueprint: Blueprint
+    seed: int
+    verdicts: tuple[Scenario, ...] = ()
+    crashes: tuple[list[str], ...] = ()  # lines of play in which a model failed
+    # `own_faults` by code and number of crashes, which new verdicts do not change.
+    _memo: dict[tuple[str, int], list[str]] = field(default_factory=dict, compare=False)
 
-    def examine(self, pack: Pack, attempt: int) -> Exam:
-        code = pack.model
-        try:
-            self._play(pack, ("exam", attempt), planner=True)
-            failures = self._grade(code).failures
-            while not failures and self._arbitrate(code):
-                if not (failures := self._grade(code).failures):
-                    self._write_second()
-            if not failures:
-                check_render(pack, self.lines)
-        except ModelError as error:
-            self._crashes += [error.failure.actions] if isinstance(error, PlayError) else []
-            failures = [str(error)]
-        with suppress(ModelError):
-            self._take_stock(pack)
-        return Exam(failures=failures)
-
-    def records(self, pack: Pack) -> list[Record]:
-        records: list[Record] = []
-        with open_model(pack) as model:
-            for test in (*self._verdicts, *self._scenarios):
-                with suppress(ModelError):
-                    if not contradiction(model, test):
-                        records.append(as_record(model, test, pack.name, len(records) + 1))
-        return records
-
-    def _write_all(self, start: str | None, complaints: Sequence[str] = ()) -> Candidate | None:
-        """Write or mend both models side by side, and the first time the scenarios too."""
-        count = self.run.options.samples if start is None else 1
-        calls = CALLS if self._verdicts else None  # a wrong verdict may be impossible to satisfy
-        tasks = [self._task("model", calls, sample, complaints) for sample in range(count)]
-        jobs: list[Callable[[], Candidate | None]] = [
-            partial(refine, self.run, task, start=start, complaints=complaints) for task in tasks
-        ]
-        # With few calls left, the model that will play has them.
-        if self.run.transcript.remaining >= count + 2 or self._asked:
-            jobs += [self._write_second] if self._asked else [self._write_second, self._add_tests]
-        else:
-            self.run.notes.update(dict.fromkeys(["second model", "scenarios"], self.run.spent))
-        written = concurrently(*jobs)[:count]
-        self._asked = True
-        if count == 1:
-            return written[0]
-        best, self.facts["samples"] = best_of(self.run, self.blueprint, written)
-        return best
-
-    def _write_second(self) -> None:
-        if self._asked and self._second is None:
-            return
-        task = self._task("second", SECOND_CALLS)
-        best = refine(self.run, task, start=self._second.code if self._second else None)
-        if best and not best.passes:
-            self.run.notes["second model"] = f"it fails a test ({headline(best.failures[0])})"
-        self._second = best if best and best.passes else None
-
-    def _add_tests(self) -> None:
-        written = write_scenarios(self.run, self.blueprint.rules)
-        self._scenarios += [test for test in written if test not in self._scenarios]
-
-    def _task(
-        self, kind: str, calls: int | None, sample: int = 0, complaints: Sequence[str] = ()
-    ) -> Task:
-        label = f"model.py (sample {sample + 1})" if sample else "model.py"
-        return Task(
-            kind=kind,
-            file="model.py",
-            prompt=self.blueprint.prompt(),
-            identity=digest(kind, self.blueprint.rules, self.run.options.seed, sample, complaints),
-            grade=self._grade,
-            calls=calls,
-            label=label if kind == "model" else "second model",
-        )
-
-    def _grade(self, code: str) -> Grade:
+    def grade(self, code: str) -> tuple[Grade, Self]:
         pack = self.blueprint.with_model(code)
         with open_model(pack) as model:
             # A verdict lapses if another one has ruled out a move that leads to its position.
             broken = [
                 found
-                for test in self._verdicts
+                for test in self.verdicts
                 if (found := contradiction(model, test)) and found.actions == test.actions
             ]
-        if (key := (code, len(self._crashes))) not in self._faults:
-            self._faults[key] = own_faults(self.run, pack, self._crashes)
-        failures = [*map(_explained, broken), *self._faults[key]]
-        return Grade(1 - len(failures) / (len(failures) + len(self._verdicts) + 1), failures)
+        if (key := (code, len(self.crashes))) not in self._memo:
+            self._memo[key] = own_faults(pack, self.seed, self.crashes)
+        failures = [*map(_explained, broken), *self._memo[key]]
+        return Grade(1 - len(failures) / (len(failures) + len(self.verdicts) + 1), failures), self
+
+    def with_crash(self, error: PlayError) -> Self:
+        return replace(self, crashes=(*self.crashes, error.failure.actions))
+
+    def with_verdicts(self, tests: Sequence[Scenario]) -> Self:
+        """A later verdict on the same position corrects an earlier one."""
+        positions = [test.actions for test in tests]
+        kept = [old for old in self.verdicts if old.actions not in positions]
+        new = [test for number, test in enumerate(tests) if test not in tests[:number]]
+        return replace(self, verdicts=(*kept, *new))
+
+
+class FromRules(Modeller):
+    def __init__(
+        self,
+        run: Run,
+        blueprint: Blueprint,
+        *,
+        inherited: Sequence[Scenario] = (),
+        no_notation: NoAnswer | None = None,
+    ) -> None:
+        super().__init__(run, blueprint)
+        self._suite = RulesSuite(blueprint, run.choices.seed)  # binding on both models
+        self._scenarios = list(inherited)  # open to dispute
+        self._no_notation = no_notation
+        self._no_scenarios = NoAnswer("none was usable")
+        self._second: str | NoAnswer = NoAnswer(run.spent)
+        self._open: list[Dispute] = []
+        self._asked = False  # for the second model and the scenarios
+        self._rounds = self._overruled = 0
+
+    @property
+    def origin(self) -> Summary:
+        return Summary(format=1, evidence="rules")
+
+    def write(self, start: str | None, complaints: Sequence[str], on_pass: OnPass) -> Written:
+        written = self._write_all(start, complaints, on_pass)
+        samples = written.samples
+        while (model := written.best) and model.passes:
+            pack = self.blueprint.with_model(model.code)
+            try:
+                with self.run.step("model.py: playing games to compare"):
+                    self._play(pack, "comparison", planner=False)
+                if not self._arbitrate(pack):
+                    break
+            except PlayError as error:
+                if error.failure.actions in self._suite.crashes:
+                    return Written(Candidate(model.code, model.score, [str(error)]), "", samples)
+                self._suite = self._suite.with_crash(error)
+            written = self._write_all(model.code, (), on_pass)
+        return replace(written, samples=samples)
+
+    def examine(self, pack: Pack, attempt: int) -> Exam:
+        try:
+            self._play(pack, ("exam", attempt), planner=True)
+            failures = self._suite.grade(pack.model)[0].failures
+            while not failures and self._arbitrate(pack):
+                if not (failures := self._suite.grade(pack.model)[0].failures):
+                    self._second = self._write_second()
+            if not failures:
+                check_render(pack, self.lines)
+        except ModelError as error:
+            if isinstance(error, PlayError):
+                self._suite = self._suite.with_crash(error)
+            failures = [str(error)]
+        try:
+            return replace(self._take_stock(pack), failures=failures)
+        except ModelError:
+            return Exam(failures=failures, not_verified=self._gaps(pack))
+
+    def records(self, pack: Pack) -> list[Record]:
+        records: list[Record] = []
+        with open_model(pack) as model:
+            for test in (*self._suite.verdicts, *self._scenarios):
+                with suppress(ModelError):
+                    if not contradiction(model, test):
+                        records.append(as_record(model, test, pack.name, len(records) + 1))
+        return records
+
+    def _write_all(self, start: str | None, complaints: Sequence[str], on_pass: OnPass) -> Written:
+        """Write or mend both models side by side, and the first time the scenarios too."""
+        count = self.run.choices.samples if start is None else 1
+        calls = CALLS if self._suite.verdicts else None  # a wrong verdict may be impossible to meet
+        write = partial(refine, self.run, start=start, complaints=complaints, on_pass=on_pass)
+        jobs: list[Callable[[], Any]] = [
+            partial(write, self._task("model", calls, sample, complaints))
+            for sample in range(count)
+        ]
+        if self._asked:
+            jobs.append(self._write_second)
+        elif self.run.transcript.remaining >= count + 2:
+            jobs += [self._write_second, partial(write_scenarios, self.run, self.blueprint)]
+        else:  # with few calls left, the model that will play has them
+            self._no_scenarios = NoAnswer(self.run.spent)
+        results = iter(concurrently(*jobs))
+        attempts = [next(results) for _ in range(count)]
+        self._second = next(results, self._second)
+        if isinstance(tests := next(results, []), NoAnswer):
+            self._no_scenarios = tests
+        else:
+            self._scenarios += [test for test in tests if test not in self._scenarios]
+        self._asked = True
+        return best_of(self.run, self.blueprint, attempts)
+
+    def _write_second(self) -> str | NoAnswer:
+        if self._asked and isinstance(self._second, NoAnswer):
+            return self._second
+        start = self._second if isinstance(self._second, str) else None
+        attempt = refine(self.run, self._task("second", SECOND_CALLS), start=start)
+        if attempt.best is None:
+            return NoAnswer(attempt.stopped)
+        return attempt.code or NoAnswer(f"it fails a test ({headline(attempt.shortfall)})")
+
+    def _task(
+        self, kind: str, calls: int | None, sample: int = 0, complaints: Sequence[str] = ()
+    ) -> Task[RulesSuite]:
+        label = f"model.py (sample {sample + 1})" if sample else "model.py"
+        rules, setup = self.blueprint.rules, self.blueprint.setup
+        return Task(
+            part=Part.MODEL,
+            kind=kind,
+            label=label if kind == "model" else "second model",
+            prompt=self.prompt(),
+            identity=digest(kind, rules, self.run.choices.seed, sample, complaints, *setup.key),
+            suite=self._suite,
+            calls=calls,
+        )
 
     def _play(self, pack: Pack, purpose: object, *, planner: bool) -> None:
-        seed, transitions = self.run.seed(purpose), self.run.options.transitions
+        seed, transitions = self.run.seed(purpose), self.run.choices.transitions
         with open_model(pack) as model:
             games = planned_games(
                 self.run,
@@ -172,27 +209,23 @@ class FromRules(Modeller):
             )
         self.lines = [game.actions for game in games]
 
-    def _arbitrate(self, code: str) -> bool:
+    def _arbitrate(self, pack: Pack) -> bool:
         """Hold one round of verdicts, and say whether it gave new tests."""
-        with SandboxedEngine(Code({Part.MODEL: code})) as model:
+        with open_model(pack) as model:
             self._open = []
             for scenario in self._scenarios:
                 try:
                     self._open += filter(None, [contradiction(model, scenario)])
                 except ModelError as error:
                     raise PlayError(error, scenario.actions) from error
-            self._open += self._differences(model)
+            self._open += self._differences(pack, model)
             if not self._open or self._rounds >= ROUNDS:
                 return False
             self._rounds += 1
-            known = [question.question for question, _ in questions.marked(code)]
-            settled = settle(self.run, self.blueprint.rules, model, self._open, known)
-        # A later round's verdict on the same position corrects an earlier one.
-        positions = [test.actions for _, test in settled]
-        self._verdicts = [old for old in self._verdicts if old.actions not in positions]
+            known = [question.question for question in questions.located(pack)]
+            settled = settle(self.run, self.blueprint, model, self._open, known)
+        self._suite = self._suite.with_verdicts([test for _, test in settled])
         for dispute, test in settled:
-            if test not in self._verdicts:
-                self._verdicts.append(test)
             if dispute.scenario in self._scenarios and test.expect != dispute.theirs:
                 self._scenarios.remove(dispute.scenario)
                 self._overruled += 1
@@ -200,56 +233,59 @@ class FromRules(Modeller):
             self._rounds = ROUNDS
         return bool(settled)
 
-    def _differences(self, model: SandboxedEngine) -> list[Dispute]:
-        if self._second is None:
+    def _differences(self, pack: Pack, model: SandboxedEngine) -> list[Dispute]:
+        if isinstance(self._second, NoAnswer):
             return []
         try:
-            with SandboxedEngine(Code({Part.MODEL: self._second.code})) as second:
+            with (
+                self.run.step("model.py: comparing it with the second model"),
+                open_model(pack.with_part(Part.MODEL, self._second)) as second,
+            ):
                 return differences(model, second, self.lines, seed=self.run.seed("lockstep"))
         except ModelError as error:
-            self.run.notes["second model"] = f"the comparison failed ({headline(str(error))})"
-            self._second = None
+            self._second = NoAnswer(f"the comparison failed ({headline(str(error))})")
             return []
 
-    def _take_stock(self, pack: Pack) -> None:
-        """Note what was and was not verified, and what the author should be asked."""
-        tests = [record.actions for record in self.records(pack)]
-        lines = [*tests, *self.lines]
+    def _take_stock(self, pack: Pack) -> Exam:
+        """What was and was not verified, and what the author should be asked."""
+        lines = [*(record.actions for record in self.records(pack)), *self.lines]
         asked = questions.located(pack, lines)
         asked += [
             Question(question=test.question, reading=test.why, actions=test.actions)
-            for test in self._verdicts
+            for test in self._suite.verdicts
             if test.question
         ]
-        agreed = self._second and all(dispute.scenario for dispute in self._open)
-        if agreed and self._second:
-            other = questions.located(pack.with_files({"model.py": self._second.code}), lines)
+        compared = 0
+        if isinstance(self._second, str) and all(dispute.scenario for dispute in self._open):
+            compared = sum(map(len, self.lines))
+            other = questions.located(pack.with_part(Part.MODEL, self._second), lines)
             asked += [question for question in other if question.actions is not None]
         with open_model(pack) as model:
-            self.facts["questions"] = questions.merged(model, asked)
-        self.facts["agreement"] = Agreement(
-            scenarios=len(self._scenarios) - sum(bool(item.scenario) for item in self._open),
-            scenarios_overruled=self._overruled,
-            verdicts=len(self._verdicts),
-            second_model_transitions=sum(map(len, self.lines)) if agreed else 0,
+            asked = questions.merged(model, asked)
+        return Exam(
+            questions=asked,
+            agreement=Agreement(
+                scenarios=len(self._scenarios) - sum(bool(item.scenario) for item in self._open),
+                scenarios_overruled=self._overruled,
+                verdicts=len(self._suite.verdicts),
+                second_model_transitions=compared,
+            ),
+            not_verified=self._gaps(pack),
+            unrun_lines=unrun_lines(pack, lines),
         )
-        self.facts["not_verified"] = self._gaps(pack)
-        self.facts["unrun_lines"] = unrun_lines(pack, lines)
 
     def _gaps(self, pack: Pack) -> list[str]:
-        notes = self.run.notes
-        gaps = [
-            "Accuracy: with no referee or records, a misreading that all calls share is unseen."
-        ]
-        if pack.information == "imperfect":
+        gaps = [NO_TRUTH]
+        if pack.hidden:
             gaps.append("That each player observes just what the rules allow.")
-        if "notation" in notes and HEADING not in pack.rules:
-            gaps.append(f"That the rules fix the notation: {notes['notation']}.")
+        if pack.options:
+            gaps.append(DEFAULT_ONLY)
+        if self._no_notation:
+            gaps.append(f"That the rules fix the notation: {self._no_notation.reason}.")
         if not self._scenarios and not self._overruled:
-            gaps.append(f"Scenarios: {notes.get('scenarios', 'none was usable')}.")
-        if self._second is None:
-            reason = notes.get("second model", "it gave no usable reply").rstrip(".")
-            gaps.append(f"Agreement with a second model: {reason}.")
+            gaps.append(f"Scenarios: {self._no_scenarios.reason}.")
+        if isinstance(self._second, NoAnswer):
+            gaps.append(f"Agreement with a second model: {self._second.reason.rstrip('.')}.")
         return gaps + [
             f"An unsettled dispute. {after(dispute.actions)} the model has {dispute.ours}, and"
             f" {'a scenario' if dispute.scenario else 'the second model'} has {dispute.theirs}."

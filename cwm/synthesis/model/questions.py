@@ -1,52 +1,35 @@
 """Gaps in the rules, for their author, with the reading chosen and a position that shows it."""
 
-import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import Engine
 from cwm.game.pack import Pack
-from cwm.runtime.untyped import Program
-from cwm.synthesis import probes
+from cwm.runtime.program import Program
 from cwm.synthesis.summary import Question
-from cwm.validation.replies import checked
+from cwm.worker.calls.authoring import FindDoubts, FirstRuns
 
 MAX_QUESTIONS = 12
 SAME_WORDS = 0.6  # the share of its words that a question may have in common with another
-_MARK = re.compile(r"^[ \t]*# Unclear:(.*\n(?:[ \t]*#(?! Unclear:).*\n)*)", re.MULTILINE)
 
 
-def marked(code: str) -> Iterator[tuple[Question, int]]:
-    """The `# Unclear:` comments of a model, each with the line that runs when its case arises."""
-    statements = sorted(
-        (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.stmt)),
-        key=lambda node: node.lineno,
-    )
-    for match in _MARK.finditer(code):
-        text = " ".join(re.sub(r"\n[ \t]*#", " ", match[1]).split())
-        question, _, reading = (part.strip() for part in text.partition("Reading:"))
-        last = code.count("\n", 0, match.end())
-        node = next((node for node in statements if node.lineno > last), None)
-        line = node.body[0].lineno if isinstance(node, ast.If) else node.lineno if node else 0
-        yield Question(question=question, reading=reading), line
-
-
-def located(pack: Pack, lines: Sequence[list[str]]) -> list[Question]:
-    """The model's own questions, each with the shortest start of a test game that raises it."""
-    marks = list(marked(pack.model))[:MAX_QUESTIONS]
-    numbers = [number for _, number in marks]
-    with Program(pack.files, tools=[probes]) as program:
-        for line in lines if marks else ():
+def located(pack: Pack, lines: Sequence[list[str]] = ()) -> list[Question]:
+    """The model's `# Unclear:` comments, each with the shortest start of a line that raises it."""
+    with Program(pack.code(Part.MODEL), [FindDoubts]) as program:
+        doubts = program.ask(FindDoubts(pack.model))
+        questions = [Question(question=doubt.question, reading=doubt.reading) for doubt in doubts]
+        numbers = [doubt.line for doubt in doubts[:MAX_QUESTIONS]]
+        for line in lines if doubts else ():
             with suppress(ModelError):
-                reply = program.call(probes.first_runs, line=line, numbers=numbers)
-                counts = checked(list[int | None], reply)
-                for (question, _), count in zip(marks, counts, strict=False):
+                counts = program.ask(FirstRuns(line, numbers))
+                for question, count in zip(questions, counts, strict=False):
                     known = question.actions
                     if count is not None and (known is None or count < len(known)):
                         question.actions = line[:count]
-    return [question for question, _ in marks]
+    return questions
 
 
 def merged(model: Engine, questions: Sequence[Question]) -> list[Question]:

@@ -10,12 +10,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from cwm.game.cache import digest
 from cwm.game.contract import CHANCE, TERMINAL, Engine, Position
 from cwm.game.engine import IllegalActionError
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.playout import returns_of
 from cwm.game.records import Record, Step
-from cwm.synthesis.asking.answers import ask_for
+from cwm.llm.templates import render
+from cwm.synthesis.asking.answers import NoAnswer, ask_for
+from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
 
 MAX_SCENARIOS = 40
@@ -110,12 +113,16 @@ class _Answer(BaseModel):
     scenarios: list[Any] = Field(min_length=1)
 
 
-def write_scenarios(run: Run, rules: str) -> list[Scenario]:
+def write_scenarios(run: Run, blueprint: Blueprint) -> list[Scenario] | NoAnswer:
     """Scenarios from a call that sees the rules and no code. Malformed ones are left out."""
     run.say("scenarios: asking for tests from the rules")
-    answer = ask_for(run, _Answer, "scenarios", rules=rules)
+    rules, setup = blueprint.rules, blueprint.setup
+    prompt = render("scenarios", rules=rules, setup=setup)
+    answer = ask_for(run, _Answer, "scenarios", prompt, digest({"rules": rules}, *setup.key))
+    if isinstance(answer, NoAnswer):
+        return answer
     scenarios = []
-    for item in answer.scenarios[:MAX_SCENARIOS] if answer else ():
+    for item in answer.scenarios[:MAX_SCENARIOS]:
         with suppress(ValidationError):
             scenarios.append(Scenario.model_validate(item))
     return scenarios

@@ -1,51 +1,73 @@
-"""Translate the model to a kernel, then ask for faster ones."""
+"""`kernel.py`: the model over one flat array, and then faster versions of it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.runtime.kernels import check_kernel, measure_speed, trust_kernel
-from cwm.synthesis.asking.refine import Grade, Task, refine, shortfall
+from cwm.synthesis.asking.refine import Grade, refine
+from cwm.synthesis.parts.recipe import Bench, Recipe
+from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run
 
-CALLS = 5
 CALLS_PER_FASTER_KERNEL = 3
 SPEED_ROUNDS = 3
 SPEED_SECONDS = 0.3
 MIN_GAIN = 1.03  # below this, the difference is noise
 
-Lines = Sequence[Sequence[str]]
+
+def _prompt(pack: Pack, speed: int | None = None) -> str:
+    """With a `speed`, the pack's kernel is the one to beat."""
+    return render(
+        "kernel",
+        model=pack.model,
+        setup=Setup.of(pack.settings),
+        kernel=None if speed is None else pack.parts[Part.KERNEL],
+        speed=speed,
+        information=pack.information,
+        players=pack.players,
+        tier="compiled",
+    )
 
 
-def add_kernel(run: Run, pack: Pack, lines: Lines) -> tuple[Pack, str | None]:
-    """`pack` with a trusted kernel, or with none and the reason. Its old kernel is the start."""
-    task = _task(run, pack, lines)
-    best = refine(run, task, start=pack.files.get("kernel.py"))
-    if best and best.passes:
-        return _trusted(pack, best.code), None
-    without = pack.with_files({"kernel.py": None}).with_settings(kernel_checked=None)
-    return without, shortfall(run, task, best)
+def _check(bench: Bench, pack: Pack) -> Grade:
+    run = bench.run
+    report = check_kernel(
+        pack, seed=run.seed("kernel"), steps=run.choices.transitions, lines=bench.lines
+    )
+    return Grade(report.accuracy, [] if report.ok else [report.message or "The kernel fails."])
 
 
-def speed_up(run: Run, pack: Pack, lines: Lines) -> tuple[Pack, list[dict[str, object]]]:
+KERNEL = Recipe(
+    part=Part.KERNEL,
+    prompt=_prompt,
+    check=_check,
+    basis=lambda pack: pack.model,
+    calls=5,
+    install=trust_kernel,
+)
+
+
+def speed_up(bench: Bench, pack: Pack) -> tuple[Pack, list[dict[str, object]]]:
     """`pack` with the fastest kernel that passes, and what each round gave."""
-    rounds: list[dict[str, object]] = []
+    run = bench.run
     [speed] = _speeds(run, pack)
-    rounds.append({"round": 0, "simulations_per_second": speed, "kept": True})
-    for number in range(1, run.options.faster + 1):
+    rounds: list[dict[str, object]] = [{"round": 0, "simulations_per_second": speed, "kept": True}]
+    for number in range(1, run.choices.faster + 1):
         task = replace(
-            _task(run, pack, lines, speed=speed),
-            identity=digest("faster", pack.kernel_digest, number),
-            calls=CALLS_PER_FASTER_KERNEL,
+            KERNEL.task(bench, pack),
             label=f"kernel.py (faster, round {number})",
+            prompt=_prompt(pack, speed),
+            identity=digest("faster", pack.kernel_digest, number, *filter(None, [bench.occasion])),
+            calls=CALLS_PER_FASTER_KERNEL,
         )
-        best = refine(run, task)
-        if not (best and best.passes):
-            rounds.append({"round": number, "kept": False, "failure": shortfall(run, task, best)})
+        attempt = refine(run, task)
+        if attempt.code is None:
+            rounds.append({"round": number, "kept": False, "failure": attempt.shortfall})
             continue
-        rival = _trusted(pack, best.code)
+        rival = KERNEL.with_code(pack, attempt.code)
         speed, rival_speed = _speeds(run, pack, rival)
         kept = rival_speed > speed * MIN_GAIN
         rounds.append(
@@ -58,35 +80,6 @@ def speed_up(run: Run, pack: Pack, lines: Lines) -> tuple[Pack, list[dict[str, o
     return pack, rounds
 
 
-def _task(run: Run, pack: Pack, lines: Lines, *, speed: int | None = None) -> Task:
-    def grade(code: str) -> Grade:
-        report = check_kernel(
-            pack.with_files({"kernel.py": code}),
-            seed=run.seed("kernel"),
-            steps=run.options.transitions,
-            lines=lines,
-        )
-        return Grade(report.accuracy, [] if report.ok else [report.message or "The kernel fails."])
-
-    prompt = render(
-        "kernel",
-        model=pack.model,
-        kernel=None if speed is None else pack.files["kernel.py"],
-        speed=speed,
-        information=pack.information,
-        players=pack.players,
-        tier="compiled",
-    )
-    identity = digest("kernel", pack.model)
-    return Task(
-        kind="kernel", file="kernel.py", prompt=prompt, identity=identity, grade=grade, calls=CALLS
-    )
-
-
-def _trusted(pack: Pack, kernel: str) -> Pack:
-    return trust_kernel(pack.with_files({"kernel.py": kernel}))
-
-
 def _speeds(run: Run, *packs: Pack) -> list[int]:
     """Each kernel's best rate over rounds taken in turn, so that a busy moment decides nothing."""
 
@@ -97,5 +90,6 @@ def _speeds(run: Run, *packs: Pack) -> list[int]:
         ]
         return [round(max(rates)) for rates in zip(*rounds, strict=True)]
 
-    speeds: list[int] = run.measured(digest([pack.kernel_digest for pack in packs]), measure)
+    with run.step("kernel.py: timing the search"):
+        speeds: list[int] = run.measured(digest([pack.kernel_digest for pack in packs]), measure)
     return speeds

@@ -1,4 +1,4 @@
-"""Have the LLM write several value functions, and keep one only if it wins at equal time."""
+"""`value.py`: several are written, and one is kept only if it wins at equal time."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,14 +6,16 @@ from typing import Any
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.runtime.kernels import check_value
-from cwm.synthesis.asking.refine import Grade, Task, refine, shortfall
+from cwm.synthesis.asking.refine import Grade, Task, headline, refine
 from cwm.synthesis.parts.duel import duel
+from cwm.synthesis.parts.recipe import Bench, PartSuite, Recipe
+from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run, concurrently
 
-CALLS = 2  # for each candidate
 SCREENING_SHARE = 0.6  # of the time; the rest confirms the leader on fresh deals
 STANDARD_ERRORS = 2.0  # by which the leader must win those
 APPROACHES = (
@@ -26,83 +28,95 @@ APPROACHES = (
 )
 
 
-def add_value(run: Run, pack: Pack, inherited: str | None = None) -> tuple[Pack, dict[str, Any]]:
-    """`pack` with the value function that earned its place, if any, and the tournament's record.
+def _prompt(pack: Pack, number: int = 1) -> str:
+    return render(
+        "value",
+        rules=pack.rules,
+        model=pack.model,
+        setup=Setup.of(pack.settings),
+        kernel=pack.parts[Part.KERNEL] if pack.tier == "compiled" else None,
+        hint=APPROACHES[(number - 1) % len(APPROACHES)],
+        information=pack.information,
+        players=pack.players,
+        tier=pack.tier,
+    )
 
-    One that is `inherited` from before a repair enters last, and costs no call.
+
+def _check(bench: Bench, pack: Pack) -> Grade:
+    fault = check_value(pack)
+    return Grade(0.0, [fault]) if fault else Grade(1.0)
+
+
+VALUE = Recipe(
+    part=Part.VALUE, prompt=_prompt, check=_check, basis=lambda pack: pack.kernel_digest, calls=2
+)
+
+
+def choose_value(
+    bench: Bench, pack: Pack, count: int, inherited: str | None = None
+) -> tuple[str | None, dict[str, Any]]:
+    """The one of `count` value functions that earned its place, if any, and the record of that.
+
+    One that is `inherited` from other code enters last, and costs no call if it passes.
     """
-    tasks = [_task(run, pack, number) for number in range(1, run.options.values + 1)]
-    written = concurrently(*(partial(refine, run, task) for task in tasks))
-    if inherited:
-        tasks.append(replace(_task(run, pack, len(tasks) + 1), calls=0))
-        written.append(refine(run, tasks[-1], start=inherited))
+    run = bench.run
+    pack = pack.without(Part.VALUE, Part.FEATURES)  # a network would play in place of both sides
+    starts = [None] * count + ([inherited] if inherited else [])
+    jobs = [
+        partial(refine, run, _task(bench, pack, number), start=start)
+        for number, start in enumerate(starts, start=1)
+    ]
     entries: list[dict[str, Any]] = []
     entrants: dict[int, Pack] = {}
-    for number, (task, best) in enumerate(zip(tasks, written, strict=True), start=1):
+    for number, attempt in enumerate(concurrently(*jobs), start=1):
         entries.append({"candidate": number})
-        if best and best.passes:
-            entrants[number] = pack.with_files({"value.py": best.code})
+        if attempt.code:
+            entrants[number] = VALUE.with_code(pack, attempt.code)
         else:
-            entries[-1]["failure"] = shortfall(run, task, best)
+            entries[-1]["failure"] = attempt.shortfall
 
-    seconds = run.options.value_seconds
+    seconds = run.choices.value_seconds
     for number, entrant in entrants.items():
         share = seconds * SCREENING_SHARE / len(entrants)
         entries[number - 1] |= _against_rollouts(run, entrant, number, "screening", share)
     outcome: dict[str, Any] = {"tier": pack.tier, "candidates": entries, "chosen": None}
     leader = max(entries, key=lambda entry: entry.get("advantage", 0.0))
     if leader.get("advantage", 0.0) <= 0:
-        return pack, outcome
+        return None, outcome
     number = leader["candidate"]
     share = seconds * (1 - SCREENING_SHARE)
     result = _against_rollouts(run, entrants[number], number, "confirmation", share)
     outcome["confirmation"] = {"candidate": number, **result}
     if "failure" in result or result["advantage"] <= STANDARD_ERRORS * result["standard_error"]:
-        return pack, outcome
-    return entrants[number], outcome | {"chosen": number}
+        return None, outcome
+    return entrants[number].parts[Part.VALUE], outcome | {"chosen": number}
 
 
-def _task(run: Run, pack: Pack, number: int) -> Task:
-    def grade(code: str) -> Grade:
-        fault = check_value(pack.with_files({"value.py": code}))
-        return Grade(0.0, [fault]) if fault else Grade(1.0)
-
-    prompt = render(
-        "value",
-        rules=pack.rules,
-        model=pack.model,
-        kernel=pack.files["kernel.py"] if pack.tier == "compiled" else None,
-        hint=APPROACHES[(number - 1) % len(APPROACHES)],
-        information=pack.information,
-        players=pack.players,
-        tier=pack.tier,
-    )
-    return Task(
-        kind="value",
-        file="value.py",
-        prompt=prompt,
-        identity=digest("value", pack.kernel_digest, number),
-        grade=grade,
-        calls=CALLS,
-        label=f"value.py (candidate {number})",
-    )
+def _task(bench: Bench, pack: Pack, number: int) -> Task[PartSuite]:
+    label = f"value.py (candidate {number})"
+    return replace(VALUE.task(bench, pack, number), label=label, prompt=_prompt(pack, number))
 
 
 def _against_rollouts(
     run: Run, pack: Pack, number: int, stage: str, seconds: float
 ) -> dict[str, Any]:
+    label = f"value.py (candidate {number})"
+
     def play() -> dict[str, Any]:
-        run.say(f"value.py (candidate {number}): {stage} match against random rollouts")
         try:
-            return duel(pack, seed=run.seed("value", stage), seconds=seconds)
+            with run.step(f"{label}: {stage} match against random rollouts"):
+                return duel(pack, seed=run.seed("value", stage), seconds=seconds)
         except ModelError as error:
             return {"failure": str(error)}
 
     code = {name: text for name, text in pack.files.items() if name.endswith(".py")}
-    result: dict[str, Any] = run.measured(digest(stage, code, run.options.seed), play)
-    if "failure" not in result:
+    key = digest(stage, code, run.choices.seed, *Setup.of(pack.settings).key)
+    result: dict[str, Any] = run.measured(key, play)
+    if "failure" in result:
+        run.say(f"{label}: {headline(result['failure'])}")
+    else:
         run.say(
-            f"value.py (candidate {number}): {result['advantage']:+.3f}"
-            f" ± {result['standard_error']:.3f} a game over {result['games']} games"
+            f"{label}: {result['advantage']:+.3f} ± {result['standard_error']:.3f} a game over"
+            f" {result['games']} games"
         )
     return result

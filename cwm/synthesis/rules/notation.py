@@ -1,31 +1,50 @@
-"""Fix the move notation once, so that independent models and scenarios can be compared."""
+"""Fix the notation and the setup once, so that independent models can be compared."""
 
-from pydantic import BaseModel, Field
+from dataclasses import replace
 
-from cwm.synthesis.asking.answers import ask_for
-from cwm.synthesis.model.modeller import Blueprint
+from pydantic import Field
+
+from cwm.game.cache import digest
+from cwm.llm.templates import fenced, render
+from cwm.synthesis.asking.answers import NoAnswer, ask_for
+from cwm.synthesis.rules.blueprint import Blueprint
+from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run
 
 HEADING = "## Notation for programs"
 
 
-class _Answer(BaseModel):
-    notation: str = Field(max_length=20_000)  # empty if the rules leave nothing open
-    description: str = ""
+class _Answer(Setup):
+    notation: str = Field(max_length=20_000, exclude=True)  # empty if the rules leave nothing open
+    description: str = Field(default="", exclude=True)
 
 
-def with_notation(run: Run, blueprint: Blueprint) -> Blueprint:
-    """`blueprint` with what its rules lack of a notation added to them, and with a description."""
-    if HEADING in blueprint.rules:
-        return blueprint
-    run.say("notation: asking how moves are written")
-    if (answer := ask_for(run, _Answer, "notation", rules=blueprint.rules)) is None:
-        return blueprint
+def with_notation(run: Run, blueprint: Blueprint) -> Blueprint | NoAnswer:
+    """`blueprint` with a description, its setup, and what its rules lack of a notation."""
     rules = blueprint.rules
+    if HEADING in rules:
+        return blueprint
+    run.say("notation: asking how moves are written, and which options the game has")
+    # An exchange knows a waiting prompt by its text, which an earlier release worded otherwise.
+    waiting = (p for p in run.transcript.unanswered("notation") if fenced(rules, "markdown") in p)
+    prompt = next(waiting, None) or render("notation", rules=rules)
+    answer = ask_for(run, _Answer, "notation", prompt, digest({"rules": rules}))
+    if isinstance(answer, NoAnswer):
+        return answer
     if section := answer.notation.encode(errors="replace").decode().strip():
         rules = f"{rules.rstrip()}\n\n{HEADING}\n\n{section}\n"
-    suggested = " ".join("".join(filter(str.isprintable, answer.description)).split())[:120]
-    description = blueprint.settings.get("description") or suggested or None
-    return Blueprint(
-        blueprint.settings | {"description": description}, blueprint.files | {"rules.md": rules}
+    description = blueprint.settings.get("description") or _one_line(answer.description)
+    options = {
+        name: option.model_copy(update={"description": _one_line(option.description or "")})
+        for name, option in (answer.options or {}).items()
+    }
+    return replace(
+        blueprint,
+        rules=rules,
+        settings={**blueprint.settings, "description": description},
+        setup=Setup.model_validate(answer.model_dump() | {"options": options or None}),
     )
+
+
+def _one_line(text: str) -> str | None:
+    return " ".join("".join(filter(str.isprintable, text)).split())[:120] or None

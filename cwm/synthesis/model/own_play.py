@@ -1,0 +1,69 @@
+"""Tests that a model must pass whatever the rules say, and the games that they are run on."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cwm.game.cache import digest
+from cwm.game.code import Part
+from cwm.game.contract import Engine
+from cwm.game.pack import Pack
+from cwm.game.playout import derive_seed
+from cwm.game.records import Record
+from cwm.runtime.engine import open_model
+from cwm.runtime.program import Program
+from cwm.synthesis.asking.refine import Grade
+from cwm.synthesis.rules.blueprint import unread_options
+from cwm.synthesis.rules.setup import Setup, grade_variants
+from cwm.synthesis.run import Run
+from cwm.validation.contract.properties import check_properties
+from cwm.validation.games import sample_games
+from cwm.worker.calls.authoring import RenderAll
+
+OWN_GAMES = 12
+
+Lines = Sequence[Sequence[str]]
+
+
+def planned_games(
+    run: Run, engine: Engine, pack: Pack, *, seed: int, transitions: int, planner: bool = True
+) -> list[Record]:
+    """Random and planner-played games. They are kept, so that a rerun need not search again."""
+    name = pack.name
+
+    def play() -> list[list[str]]:
+        player = pack if planner else None
+        games = sample_games(engine, name, seed=seed, transitions=transitions, planner=player)
+        return [game.actions for game in games]
+
+    setup = Setup.of(pack.settings)
+    key = digest(pack.files, pack.settings.referee, pack.tier, seed, transitions, *setup.key)
+    return [
+        Record.of(f"{name}-{seed}-{number}", name, line, engine.positions(line))
+        for number, line in enumerate(run.measured(key, play))
+    ]
+
+
+def own_faults(pack: Pack, seed: int, lines: Lines = ()) -> list[str]:
+    """Faults in a model's properties and its board, in the default game and in some variants."""
+    if unread := unread_options(pack):
+        return [f"model.py never reads the options {', '.join(unread)}. Import and use each."]
+    check = partial(_check, seed=seed)
+    return check(pack, lines=lines).failures or grade_variants(pack, seed, check).failures
+
+
+def check_render(pack: Pack, lines: Lines) -> None:
+    """Raise `ModelError` unless `render` draws every observation along `lines`."""
+    with Program(pack.code(Part.MODEL), [RenderAll]) as program:
+        for line in lines:
+            program.ask(RenderAll(list(line)))
+
+
+def _check(pack: Pack, seed: int, lines: Lines = ()) -> Grade:
+    if failures := check_properties(pack, seed=derive_seed(seed, "properties"), lines=lines):
+        return Grade(0.0, [failure.message for failure in failures])
+    with open_model(pack) as engine:
+        games = sample_games(
+            engine, pack.name, seed=derive_seed(seed, "own games"), games=OWN_GAMES
+        )
+    check_render(pack, [game.actions for game in games])
+    return Grade(1.0)

@@ -1,0 +1,86 @@
+"""How any optional part is written: `cwm new`, `repair` and `extend` all come through here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from cwm.game.cache import digest
+from cwm.game.code import Part
+from cwm.game.pack import Pack
+from cwm.synthesis.asking.refine import Grade, Task, refine
+from cwm.synthesis.rules.setup import grade_variants
+from cwm.synthesis.run import Run
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Where parts are written and tried."""
+
+    run: Run
+    lines: Sequence[Sequence[str]] = field(
+        default=(), repr=False
+    )  # test games, on the default game
+    occasion: str | None = None  # sets these calls apart from those of the run that made the pack
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    part: Part
+    prompt: Callable[[Pack], str]
+    check: Callable[[Bench, Pack], Grade]  # of a pack with the part; may raise ModelError
+    basis: Callable[[Pack], str]  # the code that the part is written from, or its digest
+    calls: int
+    obstacle: Callable[[Pack], str | None] = lambda pack: None  # why a pack can have no such part
+    install: Callable[[Pack], Pack] = lambda pack: pack  # once the part has passed
+
+    def task(self, bench: Bench, pack: Pack, *number: int) -> "Task[PartSuite]":
+        """The part for `pack`. Where several are written, each has a `number`."""
+        occasion = [bench.occasion] if bench.occasion else []
+        return Task(
+            part=self.part,
+            kind=self.part.value,
+            label=self.part.file,
+            prompt=self.prompt(pack),
+            identity=digest(self.part.value, self.basis(pack), *number, *occasion),
+            suite=PartSuite(self, bench, pack),
+            calls=self.calls,
+            replays_are_free=bool(occasion),
+        )
+
+    def with_code(self, pack: Pack, code: str) -> Pack:
+        return self.install(pack.with_part(self.part, code))
+
+
+@dataclass(frozen=True)
+class PartSuite:
+    """A recipe's check, on the default game and then on some variants."""
+
+    recipe: Recipe
+    bench: Bench
+    pack: Pack
+
+    def grade(self, code: str) -> tuple[Grade, Self]:
+        check, pack = self.recipe.check, self.pack.with_part(self.recipe.part, code)
+        grade = check(self.bench, pack)
+        if not grade.failures:
+            bare = replace(self.bench, lines=())
+            grade = grade_variants(pack, bare.run.choices.seed, lambda other: check(bare, other))
+        return grade, self
+
+
+@dataclass(frozen=True)
+class Made:
+    """A part that passes, or the reason why there is none."""
+
+    recipe: Recipe
+    code: str | None
+    shortfall: str | None = None
+
+
+def write_part(bench: Bench, recipe: Recipe, pack: Pack, complaints: Sequence[str] = ()) -> Made:
+    """Have the part written. If `pack` has it, that is the start, and free if it passes."""
+    if obstacle := recipe.obstacle(pack):
+        return Made(recipe, None, obstacle)
+    start = pack.parts.get(recipe.part)
+    attempt = refine(bench.run, recipe.task(bench, pack), start=start, complaints=complaints)
+    return Made(recipe, attempt.code, None if attempt.code else attempt.shortfall)
