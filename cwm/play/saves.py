@@ -96,10 +96,9 @@ class Saves:
         """The record of a saved game: its moves, seats and seed."""
         game, line = self._game, self._game.line
         faults = [spent.faults() for spent in game.spent]
-        steps = self._steps_so_far()
         record = Record(
             format=1,
-            id=f"play-{derive_seed(game.seed, steps):016x}",
+            id=f"play-{derive_seed(game.seed, len(line.actions)):016x}",
             game=game.pack.name,
             returns=line.earned,
             steps=[],
@@ -110,7 +109,7 @@ class Saves:
             usage=faults if any(f.fallbacks or f.mismatches or f.notes for f in faults) else None,
             **origin_of(game.pack),
         )
-        return record.to_line().replace('"steps":[]', f'"steps":[{steps}]', 1)
+        return record.to_line().replace('"steps":[]', f'"steps":[{self._steps_so_far()}]', 1)
 
     def _steps_so_far(self) -> str:
         """Only new actions are encoded, since this runs at every move of a game of any length."""
