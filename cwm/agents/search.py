@@ -39,7 +39,8 @@ class SearchAgent:
         if self._solution is None:
             self._searcher.prepare(self._options)
 
-    def act(self, turn: Turn) -> Decision:
+    def act(self, turn: Turn, options: SearchOptions | None = None) -> Decision:
+        """`options` replace the agent's own for this move."""
         if solved := self._solved_move(turn):
             return solved
         try:
@@ -47,7 +48,7 @@ class SearchAgent:
                 turn.view,
                 turn.player,
                 seed=turn.seed,
-                options=self._options,
+                options=options or self._options,
                 legal_actions=turn.legal_actions,
                 game_id=turn.game_id,
                 decisions_left=turn.decisions_left,

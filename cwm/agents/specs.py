@@ -62,9 +62,10 @@ def pack_for(spec: AgentSpec, game: Pack) -> Pack:
     if spec.pack is None:
         return game
     pack = load_pack(spec.pack)
+    pack = pack.with_options(game.changed | pack.changed)
     if (pack.players, pack.information) != (game.players, game.information):
         raise InputError(
-            f"Agent {spec.name!r} cannot play {game.name} ({game.players} players,"
+            f"Agent {spec.name!r} cannot play {game.label} ({game.players} players,"
             f" {game.information} information) with a pack for {pack.players} players and"
             f" {pack.information} information."
         )

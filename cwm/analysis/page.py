@@ -7,9 +7,11 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from cwm.analysis.summary import Analysis, Estimate, Play
-from cwm.analysis.text import SHOWN_MOVES, level, method, sections
+from cwm.analysis.estimates import Estimate
+from cwm.analysis.summary import Analysis, Play
+from cwm.analysis.text import SHOWN_MOVES, level, method, sections, sides
 from cwm.report.page import MUTED, plot, render_page
+from cwm.report.text import plain
 
 _MAX_BINS = 30
 _MAX_LABEL = 24
@@ -30,6 +32,7 @@ def analysis_page(analysis: Analysis) -> str:
         "analysis.html.j2",
         title=f"Analysis of {analysis.game}",
         method=method(analysis),
+        caveats=analysis.caveats,
         sections=sections(analysis),
         figures=figures,
     )
@@ -40,18 +43,19 @@ def _plays(analysis: Analysis) -> dict[str, Play]:
 
 
 def _balance(analysis: Analysis, axes: Axes) -> None:
-    labels = [f"Player {seat}" for seat in range(analysis.players)]
+    seats = sides(analysis)
+    labels = [*seats, *["Draw"] * bool(analysis.skilled.draw_rate)]
+    rates = bool(analysis.skilled.seats[0].win_rate)
     for shift, (name, play) in zip((-0.2, 0.2), _plays(analysis).items(), strict=True):
-        shown = [seat.win_rate or seat.mean_return for seat in play.seats]
+        shown = [play.seats[n].win_rate or play.seats[n].mean_return for n in seats.values()]
         shown += [play.draw_rate] if play.draw_rate else []
         places = [index + shift for index in range(len(shown))]
         heights = [estimate.value for estimate in shown]
         axes.bar(places, heights, 0.38, yerr=_errors(shown), ecolor=MUTED, label=name)
-    if analysis.players > 1:
-        labels.append("Draw")
+    if rates:
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set_xticks(range(len(labels)), labels)
-    axes.set_ylabel("Games won" if analysis.players > 1 else "Mean return")
+    axes.set_ylabel("Games won" if rates else "Mean return")
     _finish(axes)
 
 
@@ -86,13 +90,14 @@ def _openings(analysis: Analysis, axes: Axes) -> None:
 
 def _ladder(analysis: Analysis, axes: Axes) -> None:
     rungs = analysis.ladder
-    results = [rung.score or rung.mean_return for rung in rungs]
-    if analysis.players == 1:
+    alone = len(analysis.teams) == 1
+    results = [rung.mean_return if alone else rung.score or rung.mean_return for rung in rungs]
+    if alone:
         _dots(axes, [level(rung.simulations) for rung in rungs], results)
         axes.set(xlabel="Mean return", ylabel="Simulations a move")
         return
     _dots(axes, [f"{level(r.simulations)} against {level(r.against)}" for r in rungs], results)
-    axes.axvline(1 / analysis.players, color=MUTED, linestyle=":")
+    axes.axvline(1 / len(analysis.teams), color=MUTED, linestyle=":")
     axes.set(xlim=(0, 1.02), xlabel="The deeper search's score")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
@@ -102,7 +107,7 @@ def _dots(axes: Axes, labels: Sequence[str], estimates: Sequence[Estimate]) -> N
     axes.errorbar(
         [estimate.value for estimate in estimates], rows, xerr=_errors(estimates), fmt="o"
     )
-    axes.set_yticks(rows, [label[:_MAX_LABEL] for label in labels])
+    axes.set_yticks(rows, [plain(label)[:_MAX_LABEL] for label in labels])
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.grid(axis="x")
 

@@ -1,36 +1,27 @@
 """What a designer wants to know of a game: balance, length, openings and depth."""
 
-import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
-from scipy.special import stdtrit
 
+from cwm.analysis.estimates import Estimate, Span, mean, rate
 from cwm.analysis.sample import Played, Sample
+from cwm.game.code import Options
 from cwm.game.contract import Tier
+from cwm.game.outcome import has_winners, outcomes, team_scores
 from cwm.game.pack import Pack
 from cwm.game.records import Record
-from cwm.play.loop import outcomes
-
-Span = tuple[float, float]  # the lowest and the highest return that any game had
-
-_Z = statistics.NormalDist().inv_cdf(0.975)
-
-
-class Estimate(BaseModel):
-    """A figure and its 95% interval, which a mean of one value lacks."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
+from cwm.game.settings import Teams
+from cwm.referees.source import referee_caveats
+from cwm.report.caveats import capped_games, failures
+from cwm.report.text import counted
 
 
 class Seat(BaseModel):
     seat: int
-    win_rate: Estimate | None  # None in a game for one, like every rate and score below
+    win_rate: Estimate | None  # None in a game that nobody wins, like every rate and score below
     mean_return: Estimate
 
 
@@ -38,6 +29,7 @@ class Play(BaseModel):
     """Games between equal players. Lengths count the players' moves, not chance."""
 
     games: int
+    capped: int  # those that ended at the turn cap
     seats: list[Seat]
     draw_rate: Estimate | None
     length: Estimate
@@ -60,7 +52,7 @@ class Unchosen(BaseModel):
 
 
 class Rung(BaseModel):
-    """One player with `simulations` a move against others with `against`; 0 is random play."""
+    """One team with `simulations` a move against any others with `against`; 0 is random play."""
 
     simulations: int
     against: int
@@ -71,8 +63,11 @@ class Rung(BaseModel):
 
 class Analysis(BaseModel):
     format: Literal[1] = 1
-    game: str
+    game: str  # with the options that are not at their default
+    options: Options
     players: int
+    teams: Teams  # without any, each seat is its own
+    cooperative: bool
     tier: Tier
     seed: int
     simulations: int
@@ -83,69 +78,92 @@ class Analysis(BaseModel):
     ladder: list[Rung]
     exploitability: float | None  # of the equilibrium policy, where the game could be solved
     game_value: float | None  # player 0's return under that policy
+    planned: int  # games in each experiment
+    cut_short: bool  # the time ran out before they were all played
+    capped: int  # over all experiments, like the next three
+    fallbacks: int  # moves played at random or by a stand-in, because something failed
+    mismatches: int
+    notes: dict[str, int]  # what went wrong, with the number of moves that it touched
+    caveats: list[str]  # what to know before trusting the figures
 
 
 def summarize(pack: Pack, sample: Sample, *, seed: int) -> Analysis:
     solution = sample.solution
-    records = [game.record for game in (*sample.random, *sample.skilled, *sample.openings)]
-    records += [record for deals in sample.ladder.values() for deal in deals for record in deal]
+    records = list(sample.records())
+    usages = [usage for record in records for usage in record.usage or ()]
+    capped = sum(bool(record.capped) for record in records)
+    fallbacks = sum(usage.fallbacks for usage in usages)
+    mismatches = sum(usage.mismatches for usage in usages)
+    notes = sum((Counter(usage.notes) for usage in usages), Counter[str]())
+    first = next(filter(None, (getattr(r, "first_fallback", None) for r in records)), None)
     span = min(min(r.returns) for r in records), max(max(r.returns) for r in records)
     return Analysis(
-        game=pack.name,
+        game=pack.label,
+        options=pack.options,
         players=pack.players,
+        teams=pack.teams,
+        cooperative=pack.cooperative,
         tier=sample.tier,
         seed=seed,
         simulations=sample.simulations,
-        skilled=_play(sample.skilled, pack.players, span),
-        random=_play(sample.random, pack.players, span),
-        openings=_openings(sample.openings, span),
+        skilled=_play(sample.skilled, pack, span),
+        random=_play(sample.random, pack, span),
+        openings=_openings(sample.openings, pack, span),
         never_chosen=_never_chosen(sample.skilled),
-        ladder=[_rung(*levels, deals, span) for levels, deals in sample.ladder.items()],
+        ladder=[_rung(*levels, deals, pack, span) for levels, deals in sample.ladder.items()],
         exploitability=solution.exploitability if solution else None,
         game_value=solution.game_value if solution else None,
+        planned=sample.planned,
+        cut_short=sample.cut_short,
+        capped=capped,
+        fallbacks=fallbacks,
+        mismatches=mismatches,
+        notes=notes,
+        caveats=[
+            *failures("Skilled play", fallbacks, first and first["reason"], notes),
+            *_disagreements(mismatches),
+            *capped_games(capped, len(records)),
+            *_shortfall(sample),
+            *referee_caveats(pack),
+        ],
     )
 
 
-def rate(shares: Sequence[float]) -> Estimate:
-    """The mean of values from 0 to 1 with Wilson's interval, which a sweep leaves open."""
-    count, share = len(shares), statistics.fmean(shares)
-    centre = (count * share + _Z**2 / 2) / (count + _Z**2)
-    margin = _Z * math.sqrt(count * share * (1 - share) + _Z**2 / 4) / (count + _Z**2)
-    low, high = max(0.0, centre - margin), min(1.0, centre + margin)
-    return Estimate(value=share, low=min(low, share), high=max(high, share))
+def _disagreements(mismatches: int) -> list[str]:
+    if not mismatches:
+        return []
+    moves = counted(mismatches, "move")
+    return [f"At {moves} the model disagreed with what a player saw. Run `cwm check`."]
 
 
-def mean(values: Sequence[float], span: Span | None = None) -> Estimate:
-    """The mean with Student's interval, kept inside `span`, or above 0 without one.
-
-    Half a value at each end of the span keeps a few equal results from looking certain.
-    """
-    count, value = len(values), statistics.fmean(values)
-    if count < 2:
-        return Estimate(value=value)
-    squares = sum((v - value) ** 2 for v in values) + sum((v - value) ** 2 for v in span or ()) / 2
-    margin = stdtrit(count - 1, 0.975) * math.sqrt(squares / (count - 1) / count)
-    lowest, highest = span or (0, math.inf)
-    low, high = max(lowest, value - margin), min(highest, value + margin)
-    return Estimate(value=value, low=min(low, value), high=max(high, value))
+def _shortfall(sample: Sample) -> list[str]:
+    if not sample.cut_short:
+        return []
+    return [
+        f"The time ran out after {len(sample.skilled):,} of {counted(sample.planned, 'game')} of"
+        " skilled play, and the game under way was dropped. Raise --seconds for the rest."
+    ]
 
 
-def _play(games: list[Played], players: int, span: Span) -> Play:
-    results = [outcomes(game.record) for game in games]
+def _play(games: list[Played], pack: Pack, span: Span) -> Play:
+    results = [outcomes(pack, game.record.returns) for game in games]
     lengths = [len(game.moves) for game in games]
-    widths = [[len(legal) for legal in game.options] for game in games]
+    widths = [[len(legal) for legal in game.offered] for game in games]
     seats = [
         Seat(
             seat=seat,
-            win_rate=rate([result[seat] == "win" for result in results]) if players > 1 else None,
+            win_rate=rate([result[seat] == "win" for result in results])
+            if has_winners(pack)
+            else None,
             mean_return=mean([game.record.returns[seat] for game in games], span),
         )
-        for seat in range(players)
+        for seat in range(pack.players)
     ]
     return Play(
         games=len(games),
+        capped=sum(bool(game.record.capped) for game in games),
         seats=seats,
-        draw_rate=rate(["draw" in result for result in results]) if players > 1 else None,
+        draw_rate=rate(["draw" in result for result in results]) if len(pack.teams) > 1 else None,
         length=mean(lengths),
         lengths=dict(sorted(Counter(lengths).items())),
         branching=mean([statistics.fmean(game or [0]) for game in widths]),
@@ -157,10 +175,10 @@ def _play(games: list[Played], players: int, span: Span) -> Play:
     )
 
 
-def _openings(games: list[Played], span: Span) -> list[Opening]:
+def _openings(games: list[Played], pack: Pack, span: Span) -> list[Opening]:
     tried: dict[str, list[tuple[Record, int]]] = defaultdict(list)
     for game in games:
-        for legal, (seat, move) in zip(game.options, game.moves, strict=True):
+        for legal, (seat, move) in zip(game.offered, game.moves, strict=True):
             if len(legal) > 1:
                 tried[move].append((game.record, seat))
                 break
@@ -168,8 +186,8 @@ def _openings(games: list[Played], span: Span) -> list[Opening]:
         Opening(
             move=move,
             games=len(results),
-            score=_score(results),
-            mean_return=mean([record.returns[seat] for record, seat in results], span),
+            score=_score(results, pack),
+            mean_return=mean([team_scores(pack, r.returns)[seat] for r, seat in results], span),
         )
         for move, results in tried.items()
     ]
@@ -177,26 +195,34 @@ def _openings(games: list[Played], span: Span) -> list[Opening]:
 
 
 def _never_chosen(games: list[Played]) -> list[Unchosen]:
-    offered = Counter(move for game in games for legal in game.options for move in legal)
+    offered = Counter(move for game in games for legal in game.offered for move in legal)
     chosen = {move for game in games for _, move in game.moves}
     return [Unchosen(move=m, offered=n) for m, n in offered.most_common() if m not in chosen]
 
 
-def _rung(simulations: int, against: int, deals: list[list[Record]], span: Span) -> Rung:
-    results = [(record, seat) for deal in deals for seat, record in enumerate(deal)]
-    by_deal = [statistics.fmean(r.returns[seat] for seat, r in enumerate(deal)) for deal in deals]
+def _rung(
+    simulations: int, against: int, deals: list[list[Record]], pack: Pack, span: Span
+) -> Rung:
+    seats = [team[0] for team in pack.teams]
+    seated = [list(zip(deal, seats, strict=True)) for deal in deals]
+    results = [result for deal in seated for result in deal]
+    by_deal = [
+        statistics.fmean(team_scores(pack, r.returns)[seat] for r, seat in deal) for deal in seated
+    ]
     return Rung(
         simulations=simulations,
         against=against,
         games=len(results),
-        score=_score(results),
+        score=_score(results, pack),
         mean_return=mean(by_deal, span),
     )
 
 
-def _score(results: list[tuple[Record, int]]) -> Estimate | None:
-    """How much of first place each given seat took, a tie being split."""
-    if len(results[0][0].returns) == 1:
-        return None
-    best = [(record.returns[seat], max(record.returns), record) for record, seat in results]
-    return rate([(own == top) / record.returns.count(top) for own, top, record in best])
+def _score(results: list[tuple[Record, int]], pack: Pack) -> Estimate | None:
+    """How much of first place each given seat's team took, a tie being split."""
+
+    def share(record: Record, seat: int) -> float:
+        found = outcomes(pack, record.returns)
+        return 0 if found[seat] == "loss" else 1 / sum(found[t[0]] != "loss" for t in pack.teams)
+
+    return rate([share(*result) for result in results]) if has_winners(pack) else None

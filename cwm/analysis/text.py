@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from cwm.analysis.estimates import Estimate
 from cwm.analysis.sample import RANDOM
-from cwm.analysis.summary import Analysis, Estimate, Play
+from cwm.analysis.summary import Analysis, Play
 from cwm.report.grid import Grid
 
 SHOWN_MOVES = 10
@@ -48,13 +49,25 @@ def level(simulations: int) -> str:
     return "random" if simulations == RANDOM else f"{simulations:,}"
 
 
+def sides(analysis: Analysis) -> dict[str, int]:
+    """A name for each team or lone player, with one of its seats."""
+    return {
+        f"{'Team' if team[1:] else 'Player'} {'+'.join(map(str, team))}": team[0]
+        for team in analysis.teams
+    }
+
+
 def _balance(analysis: Analysis) -> Section:
     def column(play: Play) -> dict[str, str]:
         cells = {"Games": f"{play.games:,}"}
-        cells |= {f"Player {s.seat} wins": _share(s.win_rate) for s in play.seats if s.win_rate}
+        if analysis.capped:
+            cells["Ended at the turn cap"] = f"{play.capped:,}"
+        rates = ((name, play.seats[seat].win_rate) for name, seat in sides(analysis).items())
+        wins = {f"{name} wins": _share(won) for name, won in rates if won}
         if play.draw_rate:
-            cells["Draws"] = _share(play.draw_rate)
-        return cells | {f"Player {s.seat} return": _number(s.mean_return) for s in play.seats}
+            wins["Draws"] = _share(play.draw_rate)
+        returns = {f"Player {s.seat} return": _number(s.mean_return) for s in play.seats}
+        return cells | (returns | wins if analysis.cooperative else wins | returns)
 
     grid = _side_by_side(column(analysis.skilled), column(analysis.random))
     return Section("Balance", "The same player sits in every seat.", grid)
@@ -96,9 +109,9 @@ def _ladder(analysis: Analysis) -> Section:
     if not analysis.ladder:
         return Section("Skill ladder", "The time ran out before the first rung.")
     note = "What more search buys."
-    if analysis.players > 1:
-        note += f" Seats rotate, so equal players would score {1 / analysis.players:.0%}."
-    versus = "{} against {}" if analysis.players > 1 else "{}"
+    if len(analysis.teams) > 1:
+        note += f" Seats rotate, so equal players would score {1 / len(analysis.teams):.0%}."
+    versus = "{} against {}" if len(analysis.teams) > 1 else "{}"
     rows = [
         (versus.format(level(r.simulations), level(r.against)), r.games, r.score, r.mean_return)
         for r in analysis.ladder

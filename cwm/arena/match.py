@@ -1,6 +1,7 @@
-"""A match: a number of games between the same agents, with seats rotating."""
+"""A match: a number of games between the same agents, who change seats."""
 
 import contextlib
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from cwm.agents.protocol import Agent
 from cwm.agents.specs import AgentSpec, parse_spec, prepare_agent
-from cwm.arena.scoring.results import Result, result_in_game
+from cwm.arena.scoring.results import Result, caveats, result_in_game
 from cwm.arena.scoring.tally import GameTally, Progress, Scored
 from cwm.arena.tables.pools import local_pool
 from cwm.arena.tables.runner import check_entrants, play_missing
@@ -24,20 +25,30 @@ from cwm.arena.tables.schedule import (
     Protocol,
     split_id,
 )
+from cwm.arena.tables.seating import sides_of
 from cwm.errors import InputError
+from cwm.game.code import Options
 from cwm.game.files import parse
 from cwm.game.pack import Pack
 from cwm.game.records import records_destination
 from cwm.game.store import load_pack
+from cwm.referees.source import referee_caveats
+
+logger = logging.getLogger("cwm")
 
 
 class MatchReport(BaseModel):
-    game: str
+    game: str  # with the options that are not at their default
+    options: Options
+    partners: list[list[int]]  # the agents that always played as a team, by their place below
+    cooperative: bool
     games: int
+    capped: int  # those of them that ended at the turn cap
     void: int  # games that could not be played, and are not counted above
     seed: int
     protocol: Protocol
     agents: list[Result]  # in the order given
+    caveats: list[str]  # what to know before trusting the figures
 
 
 class _Length(BaseModel):
@@ -73,7 +84,7 @@ def play_match(
     for agent in objects:
         prepare_agent(agent)
 
-    played, tally = Played(), GameTally(pack.players)
+    played, tally = Played(), GameTally(pack)
     with _record_file(file) as write, contextlib.closing(local_pool(jobs)) as pool:
 
         def keep(lines: list[str]) -> None:
@@ -93,9 +104,22 @@ def play_match(
         result_in_game(tally, entrant.name, agent if isinstance(agent, str) else _name(agent))
         for entrant, agent in zip(pairing.entrants, agents, strict=True)
     ]
-    return MatchReport(
-        game=pack.name, games=tally.games, void=void, seed=seed, protocol=protocol, agents=results
+    report = MatchReport(
+        game=pack.label,
+        options=pack.options,
+        partners=[list(side) for side in sides_of(pack.teams) if len(side) > 1],
+        cooperative=pack.cooperative,
+        games=tally.games,
+        capped=tally.capped,
+        void=void,
+        seed=seed,
+        protocol=protocol,
+        agents=results,
+        caveats=[*caveats(tally, results), *referee_caveats(pack)],
     )
+    for caveat in report.caveats:
+        logger.warning("%s: %s", pack.label, caveat)
+    return report
 
 
 def _enter(agents: Sequence[str | Agent], pack: Pack) -> tuple[Entrant, ...]:
@@ -103,7 +127,7 @@ def _enter(agents: Sequence[str | Agent], pack: Pack) -> tuple[Entrant, ...]:
     sources = [parse_spec(agent) if isinstance(agent, str) else agent for agent in agents]
     if len(sources) != pack.players:
         raise InputError(
-            f"{pack.name} needs one agent for each player: {pack.players}, not {len(sources)}."
+            f"{pack.label} needs one agent for each player: {pack.players}, not {len(sources)}."
         )
     entrants: dict[str, Entrant] = {}
     for position, source in enumerate(sources, start=1):

@@ -1,24 +1,19 @@
 """`cwm analyze`: a designer's report on a game."""
 
-import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-from cwm.analysis.sample import play_sample
-from cwm.analysis.summary import Analysis, summarize
+from cwm.analysis.run import DEFAULT_GAMES, DEFAULT_SECONDS, analyze
+from cwm.analysis.summary import Analysis
 from cwm.analysis.text import method, sections
 from cwm.cli import console
 from cwm.cli.console import GameArgument, JsonOption, SeedOption, err, plain, print_json
-from cwm.cli.standings import print_grid
-from cwm.errors import InputError
+from cwm.cli.standings import print_caveats, print_grid
 from cwm.game.files import destination, file_stem, write_atomic
 from cwm.game.store import load_pack
-
-DEFAULT_GAMES = 200
-DEFAULT_SECONDS = 35.0
 
 
 def command(
@@ -58,25 +53,22 @@ def command(
 ) -> None:
     """Measure a game's balance, length, openings and depth by letting the search play it."""
     pack = load_pack(game)
-    if seconds is not None and not 0 < seconds < math.inf:
-        raise InputError(f"--seconds must be a number above 0, not {seconds:g}.")
     page = out or Path()
     if page.is_dir():
-        page /= f"{file_stem(pack.name)}-analysis.html"
+        page /= f"{file_stem(pack.label)}-analysis.html"
     wanted = out is not None or not as_json
     file = destination(page, holding="an HTML page", is_ours=_is_page) if wanted else None
     columns = "{task.description}", BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
         task = bar.add_task("", total=1)
-        sample = play_sample(
+        analysis = analyze(
             pack,
-            games=games or DEFAULT_GAMES,
+            games=games,
             simulations=sims,
-            seconds=seconds or (None if games else DEFAULT_SECONDS),
+            seconds=seconds,
             seed=seed,
             progress=lambda stage, share: bar.update(task, description=stage, completed=share),
         )
-    analysis = summarize(pack, sample, seed=seed)
     if as_json:
         print_json(analysis.model_dump(mode="json"))
     else:
@@ -96,6 +88,7 @@ def _is_page(path: Path) -> bool:
 def _print(analysis: Analysis) -> None:
     console.out.print(plain(f"Analysis of {analysis.game}"), style="bold")
     console.out.print(method(analysis), style="dim")
+    print_caveats(analysis.caveats)
     for section in sections(analysis).values():
         console.out.print(f"\n{section.title}", style="bold cyan")
         console.out.print(section.note, style="dim" if section.grid else None)

@@ -3,20 +3,17 @@
 import os
 from collections import defaultdict
 from dataclasses import asdict
-from statistics import geometric_mean
 from typing import Annotated, Any, Literal
 
 import typer
 from rich.table import Column, Table
 from rich.text import Text
 
-from cwm.arena.bench import Benchmark, bench
+from cwm.arena.bench import Benchmark, bench, geometric_means
 from cwm.cli.console import JsonOption, SeedOption, err, out, plain, print_json, print_trimmed
-from cwm.errors import InputError
 from cwm.game.folders import bundled_games
 from cwm.game.store import load_pack
-
-SECONDS = (0.01, 600.0)
+from cwm.report.grid import NOTHING
 
 
 def command(
@@ -38,37 +35,31 @@ def command(
     """Time the search beside OpenSpiel's, from a game's first decision.
 
     Both sides play one random rollout a simulation. Solvers, value functions, stored policies and
-    tree reuse are off.
+    tree reuse are off. The search with a pack's network is timed too.
     """
-    if not SECONDS[0] <= seconds <= SECONDS[1]:
-        raise InputError(f"--seconds must be from {SECONDS[0]:g} to {SECONDS[1]:g}, not {seconds}.")
     bundled = sorted(file.parent.name for file in bundled_games().glob("*/game.toml"))
     results = []
     for pack in [load_pack(name) for name in ([game] if game is not None else bundled)]:
-        with err.status(Text(f"Timing {plain(pack.name)}")):
+        with err.status(Text(f"Timing {plain(pack.label)}")):
             results.append(bench(pack, seconds=seconds, threads=threads, tier=tier, seed=seed))
     if not as_json:
         _show(results)
     elif game is not None:
         print_json(_facts(results[0]))
     else:
-        print_json({"games": list(map(_facts, results)), "geometric_means": _means(results)})
+        print_json(
+            {"games": list(map(_facts, results)), "geometric_means": geometric_means(results)}
+        )
 
 
 def _facts(result: Benchmark) -> dict[str, Any]:
     return asdict(result) | {"ratio": result.ratio}
 
 
-def _means(results: list[Benchmark]) -> dict[str, float]:
-    """The mean ratio against C++ baselines, and apart from it against Python ones."""
-    ratios = defaultdict(list)
-    for result in results:
-        ratios[result.baseline.split()[0]].append(result.ratio)
-    return {language: geometric_mean(group) for language, group in ratios.items()}
-
-
 def _show(results: list[Benchmark]) -> None:
-    figures = [Column(name, justify="right") for name in ("cwm", "OpenSpiel", "Ratio", "Rollout")]
+    networks = any(result.network_simulations_per_second for result in results)
+    titles = ["cwm", *["Network"] * networks, "OpenSpiel", "Ratio", "Rollout"]
+    figures = [Column(title, justify="right") for title in titles]
     names = Column("Game", overflow="fold", no_wrap=True)
     table = Table(names, "Tier", *figures, "Bot", box=None, pad_edge=False, collapse_padding=True)
     notes = defaultdict(list)
@@ -76,10 +67,12 @@ def _show(results: list[Benchmark]) -> None:
         lengths = (
             f"{steps:.0f}" for steps in (result.rollout_steps, result.baseline_rollout_steps)
         )
+        learned = result.network_simulations_per_second
         table.add_row(
             plain(result.game),
             result.tier,
             f"{result.simulations_per_second:,.0f}",
+            *[f"{learned:,.0f}" if learned else NOTHING] * networks,
             f"{result.baseline_simulations_per_second:,.0f}",
             f"{result.ratio:,.1f}×",
             "/".join(dict.fromkeys(lengths)),
@@ -93,7 +86,7 @@ def _show(results: list[Benchmark]) -> None:
     print_trimmed(table)
     out.print()
     if len(results) > 1:
-        for language, mean in _means(results).items():
+        for language, mean in geometric_means(results).items():
             out.print(f"Geometric mean against the {language} bots: {mean:,.1f}×", style="bold")
     for result in results:
         if result.thread_gain:
@@ -101,5 +94,7 @@ def _show(results: list[Benchmark]) -> None:
     out.print(
         "Rollout: the mean steps of a random game from there (ours/OpenSpiel's).", style="dim"
     )
+    if networks:
+        out.print("Network: cwm with the pack's network. The ratio is without it.", style="dim")
     for note, games in notes.items():
         out.print(f"{', '.join(games)}: {note}" if len(results) > 1 else note, style="dim")

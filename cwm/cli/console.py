@@ -2,12 +2,13 @@
 
 import json
 import math
-import re
 from typing import Annotated
 
 import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
+
+from cwm.report.text import plain as plain
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -28,14 +29,6 @@ RefereeOption = Annotated[
     ),
 ]
 SeedOption = Annotated[int, typer.Option("--seed", help="The same seed repeats the run.")]
-
-# Control codes other than tab and line feed, overrides of text direction, and lone surrogates.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def plain(text: object) -> str:
-    """`text` with whatever a terminal would obey spelt out instead."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def share(value: float) -> str:

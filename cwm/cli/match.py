@@ -13,10 +13,11 @@ from cwm.arena.scoring.columns import results_grid
 from cwm.arena.tables.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
 from cwm.cli import console
 from cwm.cli.console import GameArgument, JsonOption, SeedOption, plain, print_json
-from cwm.cli.standings import live_standings, print_forfeits, print_grid
+from cwm.cli.standings import live_standings, print_caveats, print_forfeits, print_grid
 from cwm.errors import CwmError
 from cwm.game.pack import Pack
 from cwm.game.store import load_pack
+from cwm.report.text import counted
 
 
 def command(
@@ -76,11 +77,15 @@ def _player(text: str, pack: Pack) -> str | Agent:
 
 
 def _print_report(report: MatchReport) -> None:
-    games = f"{report.games:,} game{'s' * (report.games != 1)}"
+    games = counted(report.games, "game")
     heading = f"{report.game}: {games}, seed {report.seed}, {report.protocol} protocol"
     console.out.print(plain(heading), style="bold")
-    print_grid(results_grid(report.agents))
+    print_grid(results_grid(report.agents, cooperative=report.cooperative))
     print_forfeits(report.agents)
+    print_caveats(report.caveats)
+    for team in report.partners:
+        names = " and ".join(report.agents[place].name for place in team)
+        console.out.print(plain(f"{names} played as a team."), style="dim")
     for result in report.agents:
         if result.tier:
             console.out.print(

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich import box
 from rich.console import Group
@@ -30,10 +30,14 @@ def print_grid(grid: Grid) -> None:
 
 
 def print_forfeits(results: Sequence[Result]) -> None:
-    for result in results:
-        if result.first_forfeit:
-            note = f"First forfeit of {result.name}: {result.first_forfeit}"
-            out.print(plain(note), style="yellow", soft_wrap=True)
+    print_caveats(
+        f"First forfeit of {r.name}: {r.first_forfeit}" for r in results if r.first_forfeit
+    )
+
+
+def print_caveats(caveats: Iterable[str]) -> None:
+    for caveat in caveats:
+        out.print(plain(caveat), style="yellow", soft_wrap=True)
 
 
 @contextlib.contextmanager

@@ -12,7 +12,7 @@ from cwm.arena.tables.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
 from cwm.arena.tournament.run import run_tournament
 from cwm.cli import console
 from cwm.cli.console import JsonOption, plain, print_json
-from cwm.cli.standings import live_standings, print_forfeits, print_grid
+from cwm.cli.standings import live_standings, print_caveats, print_forfeits, print_grid
 from cwm.errors import CwmError, InputError
 
 
@@ -95,6 +95,7 @@ def _print_board(board: Leaderboard, folder: Path) -> None:
         console.out.print(plain(section.title), style="bold")
         print_grid(section.results)
         print_forfeits(section.agents)
+        print_caveats(section.caveats)
         console.out.print()
     console.out.print(summary(board), soft_wrap=True)
     console.out.print(plain(f"Leaderboard: {folder / 'leaderboard.html'}"), soft_wrap=True)

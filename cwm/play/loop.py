@@ -9,7 +9,6 @@ from cwm.agents.protocol import Agent, Decision, ForfeitError, Turn, VoidGameErr
 from cwm.errors import InputError
 from cwm.game.contract import CHANCE, Engine
 from cwm.game.line import Line
-from cwm.game.outcome import Outcome, standing
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, returns_of
 from cwm.game.records import Forfeit, Record, Step, origin_of
@@ -153,13 +152,3 @@ def ask(choose: Choose, turn: Turn) -> Decision:
     except Exception as error:
         raise ForfeitError(f"Crashed: {type(error).__name__}: {error}") from error
     return answer if isinstance(answer, Decision) else Decision(answer)
-
-
-def outcomes(record: Record) -> list[Outcome | None]:
-    """By seat: the one highest return wins, and a shared highest draws. None when playing alone."""
-    if len(record.returns) == 1:
-        return [None]
-    scores = standing(record)
-    best = max(scores)
-    top: Outcome = "win" if scores.count(best) == 1 else "draw"
-    return [top if score == best else "loss" for score in scores]

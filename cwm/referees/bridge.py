@@ -18,6 +18,7 @@ from cwm.spiel.game import BridgeGame, game_type
 from cwm.spiel.terms import Outline
 
 SURVEY_GAMES = 30
+SURVEY_POSITIONS = 30_000  # which make it fewer games where they are very long
 ACTION_MARGIN = 4  # times the most legal actions that random play met
 REMEMBERED_POSITIONS = 20_000
 
@@ -46,7 +47,9 @@ def to_openspiel(game: Pack | str | Path, *, max_actions: int | None = None) -> 
 def survey(pack: Pack, engine: Engine) -> Outline:
     """What the pack states about itself, filled in from seeded random play."""
     rng = random.Random(0)
-    games = [playout(engine, rng)[1] for _ in range(SURVEY_GAMES)]
+    games: list[list[Position]] = []
+    while len(games) < SURVEY_GAMES and sum(map(len, games)) < SURVEY_POSITIONS:
+        games.append(playout(engine, rng, turn_cap=pack.settings.turn_cap)[1])
     results = [returns_of(positions) for positions in games]
     seen = {total for result in results for total in result}
     # Random play seldom meets the extremes of a game that is played for points.

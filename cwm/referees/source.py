@@ -63,9 +63,20 @@ def find_referee(spec: str) -> Referee:
     return Referee(REFEREE_FILE, read_text(path))
 
 
+def referee_caveats(pack: Pack) -> list[str]:
+    """What to say where a variant has to do without the pack's referee."""
+    if not pack.settings.referee or referee_of(pack):
+        return []
+    return [
+        f"{pack.settings.referee} knows only the default options, so the pack's own model"
+        " refereed this variant."
+    ]
+
+
 def referee_of(pack: Pack) -> Referee | None:
+    """A file reads the options as the model does. OpenSpiel cannot, so it judges no variant."""
     spec = pack.settings.referee
-    if not spec:
+    if not spec or (pack.changed and spec.startswith(OPENSPIEL_PREFIX)):
         return None
     if spec.startswith(OPENSPIEL_PREFIX):
         return Referee(spec)
@@ -84,7 +95,7 @@ def open_referee(pack: Pack) -> Engine:
         on_failure.callback(engine.close)
         if (players := len(engine.position([]).observations)) != pack.players:
             raise InputError(
-                f"{pack.name}: game.toml says players = {pack.players}, but"
+                f"{pack.label}: game.toml says players = {pack.players}, but"
                 f" {true_game(pack).spec} is a game for {players}."
             )
         on_failure.pop_all()

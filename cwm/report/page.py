@@ -11,6 +11,8 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cwm.report.text import plain
+
 ACCENT = "#2563a8"
 MUTED = "#66707c"
 _STYLE: dict[Any, Any] = {
@@ -28,7 +30,7 @@ _STYLE: dict[Any, Any] = {
 
 
 def render_page(template: str, **values: object) -> str:
-    """Fill a template of this package that extends `page.html.j2`. Values are escaped."""
+    """Fill a template of this package. Values are escaped, and control characters spelt out."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("cwm.report"),
         autoescape=True,
@@ -36,7 +38,7 @@ def render_page(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template(template).render(values)
+    return plain(environment.get_template(template).render(values))
 
 
 def plot(draw: Callable[[Axes], None], *, width: float = 6.4, height: float = 3.2) -> Markup:

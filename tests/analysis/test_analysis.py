@@ -1,10 +1,14 @@
+import itertools
+from types import SimpleNamespace
+
 import pytest
 from scipy import stats
 
-from cwm.analysis.summary import mean, rate
+from cwm.analysis.estimates import mean, rate
 from cwm.game.store import save_pack
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
+from support.tables import LIFT, STANDOFF, TUG, saved
 
 
 def analyze(game, *options):
@@ -48,15 +52,17 @@ def test_nim_is_won_by_the_first_player_taking_one(tmp_path):
 
 
 def test_a_bad_move_is_never_chosen_and_its_name_stays_text(tmp_path):
-    pack = with_edit(small_pack("dice_race"), '"walk", "gamble"]', '"walk", "gamble", "<b>$x"]')
-    pack = with_edit(pack, '"miss": 0}', '"miss": 0, "<b>$x": -50}')
+    pack = with_edit(
+        small_pack("dice_race"), '"walk", "gamble"]', '"walk", "gamble", "<b>$x\\x1b"]'
+    )
+    pack = with_edit(pack, '"miss": 0}', '"miss": 0, "<b>$x\\x1b": -50}')
     options = save_pack(pack, tmp_path / "race").path, "--games", 4, "--sims", 32
     analysis = analyze(*options, "--out", tmp_path / "page.html")
-    assert {"move": "<b>$x", "offered": 24} in analysis["never_chosen"]
+    assert {"move": "<b>$x\x1b", "offered": 24} in analysis["never_chosen"]
     assert len(analysis["random"]["seats"]) == 3
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert page.count("<svg") == 5
-    assert "&lt;b&gt;$x" in page and "<b>" not in page
+    assert r"&lt;b&gt;$x\x1b" in page and "<b>" not in page and "\x1b" not in page
     assert analyze(*options) == analysis
 
 
@@ -81,3 +87,49 @@ def test_a_game_for_one_has_returns_only(tmp_path):
 def test_too_little_time_is_said_plainly():
     result = run_cwm("analyze", PACKS / "dice_race", "--seconds", 1e-9, "--json")
     assert result.exit_code == 1 and "Raise --seconds" in result.stderr
+
+
+def test_the_clock_stops_every_move_and_the_shortfall_is_said(tmp_path, monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr("cwm.analysis.sample.time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    long_game = saved(STANDOFF.with_settings(turn_cap=4000), tmp_path / "long")
+    assert run_cwm("analyze", long_game, "--seconds", 100, "--json").exit_code == 1
+    assert next(ticks) < 105
+    page = tmp_path / "page.html"
+    options = "--seconds", 300, "--sims", 16, "--out", page, "--json"
+    result = run_cwm("analyze", saved(STANDOFF, tmp_path), *options)
+    played = result.json["skilled"]
+    assert result.json["cut_short"] and 0 < played["games"] == played["capped"] < 200
+    for text in (result.stderr, page.read_text()):
+        assert f"after {played['games']} of 200 games" in text and "turn cap" in text
+
+
+def test_a_team_wins_together(tmp_path):
+    analysis = analyze(saved(TUG, tmp_path), "--games", 4, "--sims", 64)
+    assert [seat["win_rate"]["value"] for seat in analysis["skilled"]["seats"]] == [0, 1, 0, 1]
+    assert analysis["skilled"]["draw_rate"]["value"] == 0
+    assert (analysis["fallbacks"], analysis["caveats"]) == (0, [])
+    assert [rung["games"] for rung in analysis["ladder"]] == [2] * 4
+
+
+def test_a_cooperative_game_is_won_above_its_mark(tmp_path):
+    analysis = analyze(saved(LIFT, tmp_path), "--games", 12, "--sims", 64)
+    assert analysis["skilled"]["seats"][1]["win_rate"]["value"] == 1
+    assert analysis["skilled"]["draw_rate"] is None
+    assert [(o["move"], o["score"]["value"]) for o in analysis["openings"]] == [("1", 1), ("0", 0)]
+
+
+def test_fallbacks_are_counted_and_warned_of(tmp_path):
+    lift = saved(
+        LIFT.with_settings(referee="referee.py").with_files(
+            {
+                "referee.py": LIFT.model,
+                "model.py": LIFT.model.replace('["0", "1"]', '["00", "01"]'),
+            }
+        ),
+        tmp_path,
+    )
+    result = run_cwm("analyze", lift, "--games", 1, "--sims", 16, "--json")
+    # Two moves of skilled play, one after the opening, and two on each of three rungs.
+    assert result.json["fallbacks"] == 9
+    assert "Skilled play made 9 moves at random" in result.stderr

@@ -7,11 +7,12 @@ from cwm.arena.scoring.ratings import rate
 from cwm.arena.scoring.results import return_interval
 from cwm.arena.scoring.tally import GameTally
 from cwm.game.records import Record
+from support import small_pack
 
 
 def tally_of(games):
     """`games` holds (deal, winner, loser)."""
-    tally = GameTally(2)
+    tally = GameTally(small_pack("nim"))
     for deal, *agents in games:
         tally.add(
             Record(format=1, id="g", game="g", steps=[], returns=[1, -1], agents=agents, seed=deal)

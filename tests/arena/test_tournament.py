@@ -9,7 +9,9 @@ import filelock
 import pytest
 
 from cwm import InputError, run_tournament
-from cwm.game.store import save_pack
+from cwm.agents.specs import build_agent
+from cwm.game.code import Part
+from cwm.game.store import load_pack, save_pack
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
 from support.tournaments import games_in
@@ -157,7 +159,7 @@ def test_a_file_overrides_games_and_agents_for_one_game(tmp_path):
     save_pack(small_pack("nim"), tmp_path / "beside")
     text = f"""
         format = 1
-        title = "<script>"
+        title = "<script>\\u001b\\u202e"
         games = 4
         agents = ["{A}", "random:name=<b>|$x$"]
         [[game]]
@@ -176,7 +178,9 @@ def test_a_file_overrides_games_and_agents_for_one_game(tmp_path):
     page = (tmp_path / "out" / "leaderboard.html").read_text()
     assert page.count("<svg") == 6
     assert "&lt;b&gt;|$x$" in page
-    assert not any(markup in page for markup in ("<script", "<b>", " src=", 'href="http'))
+    assert not any(
+        markup in page for markup in ("<script", "<b>", " src=", 'href="http', *"\x1b\u202e")
+    )
     assert r"| &lt;b>\|\$x\$ |" in (tmp_path / "out" / "leaderboard.md").read_text()
 
 
@@ -210,6 +214,21 @@ def test_a_folder_of_format_1_opens_and_continues(tmp_path):
     assert games_in(folder)[:4] == stored
     run_tournament(folder / "tournament.toml", out=tmp_path / "fresh", games=6)
     assert games_in(tmp_path / "fresh") == games_in(folder)
+
+
+def test_an_old_folder_keeps_its_seating_and_players_when_the_pack_gains_a_network(tmp_path):
+    folder = shutil.copytree(FIXTURE.with_name("tournament_of_three"), tmp_path / "t")
+    pack = load_pack(folder / "handout").with_part(Part.FEATURES, "FEATURES = 1\n")
+    save_pack(pack.with_network(b"weights"), pack.path)
+    for games, out in [(6, folder), (9, folder), (9, tmp_path / "new")]:
+        with mock.patch("cwm.arena.tables.table.build_agent", wraps=build_agent) as build:
+            board = run(out, file=folder / "tournament.toml", game=None, agents=None, games=games)
+        new = out != folder
+        assert {call.args[1].network for call in build.call_args_list} == {
+            b"weights" if new else None
+        }
+        assert (board.games, board.networks) == (games, new)
+        assert len({tuple(agents) for _, agents, *_ in games_in(out)}) == (6 if new else 3)
 
 
 def test_a_malformed_cluster_address_is_refused(tmp_path):

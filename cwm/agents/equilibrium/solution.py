@@ -57,7 +57,8 @@ def solve(pack: Pack) -> Solution | None:
 
 def _solve(pack: Pack) -> Solution | None:
     with Program(pack.code(Part.MODEL), [ExportTree]) as program:
-        root = build_tree(program.ask(ExportTree(pack.settings.turn_cap)) or [])
+        nodes = program.ask(ExportTree(pack.settings.turn_cap))
+    root = build_tree(nodes or [])
     if root is None:
         return None
     policies, exploitability = run_cfr(root)

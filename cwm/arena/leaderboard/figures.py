@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from cwm.arena.leaderboard.board import Standing
 from cwm.report.grid import NOTHING, percent
 from cwm.report.page import ACCENT, plot
+from cwm.report.text import plain
 
 MAX_LABEL = 26
 
@@ -55,5 +56,5 @@ def _draw_heat_map(agents: list[Standing], axes: Axes) -> None:
 
 
 def _label(name: str) -> str:
-    half = MAX_LABEL // 2
+    name, half = plain(name), MAX_LABEL // 2
     return name if len(name) <= MAX_LABEL else f"{name[:half]}…{name[-half + 1 :]}"

@@ -10,12 +10,14 @@ from cwm.arena.scoring.columns import results_grid
 from cwm.arena.scoring.results import Result
 from cwm.game.files import write_atomic
 from cwm.report.grid import NOTHING, Grid, percent
+from cwm.report.text import counted
 
 METHOD = (
     "Ratings are Bradley-Terry strengths on the Elo scale, averaging 1500 in each table: 400"
     " points mean odds of 10 to 1. Intervals take all games on one deal as one observation."
     " A forfeit is a loss. A mismatch is a move at which an agent's model disagreed with what"
-    " it saw."
+    " it saw. A fallback is a move made at random or by a stand-in, because something failed."
+    " Partners are not rated against each other, so a co-operative game goes by its mean return."
 )
 
 
@@ -26,6 +28,7 @@ class Section:
     results: Grid
     seats: Grid | None = None
     notes: Sequence[str] = ()
+    caveats: Sequence[str] = ()
 
 
 def publish(board: Leaderboard, folder: Path) -> None:
@@ -36,8 +39,10 @@ def publish(board: Leaderboard, folder: Path) -> None:
 
 def summary(board: Leaderboard) -> str:
     return (
-        f"{board.games:,} game{'s' * (board.games != 1)}, seed {board.seed},"
+        f"{counted(board.games, 'game')}, seed {board.seed},"
         f" {board.protocol} protocol, at most {board.move_time:g} s a move."
+        + ("" if board.networks else " No agent used a network.")
+        + (f" {board.capped:,} ended at the turn cap." if board.capped else "")
         + (f" Incomplete: {board.missing:,} more are planned." if board.missing else "")
     )
 
@@ -45,20 +50,27 @@ def summary(board: Leaderboard) -> str:
 def sections(board: Leaderboard) -> list[Section]:
     """One for each game, after one for all of them if there are several."""
     by_game = [
-        Section(game.name, game.agents, _grid(game.agents), _seats(game), _notes(game))
+        Section(
+            game.name,
+            game.agents,
+            _grid(game.agents, cooperative=game.cooperative),
+            _seats(game),
+            _notes(game),
+            game.caveats,
+        )
         for game in board.by_game
     ]
     overall = Section("All games", board.agents, _grid(board.agents))
     return [overall, *by_game] if len(by_game) > 1 else by_game
 
 
-def _grid(agents: list[Standing]) -> Grid:
+def _grid(agents: list[Standing], *, cooperative: bool = False) -> Grid:
     ratings = {
         agent.name: f"{agent.rating:.0f} ({interval[0]:.0f} to {interval[1]:.0f})"
         for agent in agents
         if (interval := agent.rating_interval)
     }
-    return results_grid(agents, ratings)
+    return results_grid(agents, ratings, cooperative=cooperative)
 
 
 def _seats(game: GameBoard) -> Grid | None:
@@ -88,6 +100,7 @@ def _markdown(board: Leaderboard) -> str:
     blocks = [f"# {_escape(board.title)}", summary(board)]
     for section in sections(board):
         blocks.append(f"## {_escape(section.title)}")
+        blocks += [f"**Note:** {_escape(caveat)}" for caveat in section.caveats]
         for grid in (section.results, _head_to_head(section.agents), section.seats):
             if grid:
                 rule = [":--", *["--:"] * (len(grid.header) - 1)]

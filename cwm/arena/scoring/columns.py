@@ -6,18 +6,27 @@ from cwm.arena.scoring.results import Result
 from cwm.report.grid import NOTHING, Grid, percent
 
 
-def results_grid(results: Sequence[Result], ratings: Mapping[str, str] | None = None) -> Grid:
+def results_grid(
+    results: Sequence[Result],
+    ratings: Mapping[str, str] | None = None,
+    *,
+    cooperative: bool = False,
+) -> Grid:
     """A row for each agent. A column that has nothing to say of anyone is left out."""
+    returns = {"Mean return (95%)": [_mean_return(r) for r in results]}
+    wins = {
+        "W-D-L": [None if r.score is None else f"{r.wins}-{r.draws}-{r.losses}" for r in results],
+        "Score": [percent(r.score) for r in results],
+    }
     columns: dict[str, list[str | None]] = {
         "Agent": [r.name for r in results],
         "Rating (95%)": [(ratings or {}).get(r.name) for r in results],
-        "W-D-L": [None if r.score is None else f"{r.wins}-{r.draws}-{r.losses}" for r in results],
-        "Score": [percent(r.score) for r in results],
-        "Mean return (95%)": [_mean_return(r) for r in results],
+        **(returns | wins if cooperative else wins | returns),
         "Forfeits": [str(r.forfeits) for r in results],
         "s/move": [_seconds(r.seconds_per_move) for r in results],
         "Tokens": [f"{r.tokens:,}" if r.tokens else None for r in results],
         "Mismatches": [f"{r.mismatches:,}" if r.mismatches else None for r in results],
+        "Fallbacks": [f"{r.fallbacks:,}" if r.fallbacks else None for r in results],
     }
     shown = {title: cells for title, cells in columns.items() if any(cells)}
     rows = zip(*shown.values(), strict=True)

@@ -1,11 +1,13 @@
 """An agent's results as reports give them, with an interval for its mean return."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from pydantic import BaseModel
 
 from cwm.arena.scoring.tally import GameTally, Totals
+from cwm.report.caveats import capped_games, failures
 
 
 class Result(BaseModel):
@@ -24,8 +26,11 @@ class Result(BaseModel):
     seconds_per_move: float
     tokens: int
     mismatches: int
+    fallbacks: int = 0  # moves played at random or by a stand-in, because something failed
+    notes: dict[str, int] = {}  # what went wrong, with the number of moves that it touched
     tier: str | None = None
     first_forfeit: str | None = None  # the reason
+    first_fallback: str | None = None  # the reason
 
 
 def summarize(name: str, totals: Totals) -> Result:
@@ -42,10 +47,20 @@ def result_in_game(tally: GameTally, name: str, spec: str | None) -> Result:
     result = summarize(name, totals)
     result.spec, result.tier = spec, tally.tier(name)
     result.first_forfeit = tally.first_forfeit.get(name)
+    result.first_fallback = tally.first_fallback.get(name)
+    result.notes = dict(sorted(tally.notes[name].items()))
     if totals.games:
         result.mean_return = math.fsum(tally.returns[name].values) / totals.games
         result.return_interval = return_interval(tally, name)
     return result
+
+
+def caveats(tally: GameTally, results: Iterable[Result]) -> list[str]:
+    """What makes these results less than they seem."""
+    failed = [
+        line for r in results for line in failures(r.name, r.fallbacks, r.first_fallback, r.notes)
+    ]
+    return [*failed, *capped_games(tally.capped, tally.games)]
 
 
 def return_interval(tally: GameTally, name: str) -> tuple[float, float] | None:

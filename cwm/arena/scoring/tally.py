@@ -1,16 +1,20 @@
 """Running totals over records, small enough to keep for millions of games."""
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import permutations
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ConfigDict, Field
 
-from cwm.game.outcome import standing
+from cwm.arena.tables.schedule import label_in
+from cwm.game.outcome import has_winners, outcomes, standing, team_scores
+from cwm.game.pack import Pack
 from cwm.game.records import Record, Step
-from cwm.play.loop import outcomes
+
+MAX_NOTES = 20  # kept for each agent, since its own code may word each one differently
 
 
 class Scored(Record):
@@ -19,6 +23,7 @@ class Scored(Record):
     model_config = ConfigDict(extra="ignore")
 
     steps: list[Step] = Field(default_factory=list, validation_alias="")
+    first_fallback: Any = None
 
 
 @dataclass
@@ -35,13 +40,14 @@ class Totals:
     seconds: float = 0.0
     tokens: int = 0
     mismatches: int = 0
+    fallbacks: int = 0
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{key: value + vars(other)[key] for key, value in vars(self).items()})
 
     @property
     def score(self) -> float | None:
-        """The share of points, with half for a draw. None in a game for one player."""
+        """The share of points, with half for a draw. None in a game that nobody wins."""
         contested = self.wins + self.draws + self.losses
         return (self.wins + self.draws / 2) / contested if contested else None
 
@@ -61,22 +67,32 @@ class Series:
 class GameTally:
     """The results in one game, by agent."""
 
-    def __init__(self, players: int) -> None:
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
         self.games = 0
-        self.players = players
+        self.capped = 0
         self.seats: dict[str, list[Totals]] = defaultdict(
-            lambda: [Totals() for _ in range(players)]
+            lambda: [Totals() for _ in range(pack.players)]
         )
         self.returns: dict[str, Series] = defaultdict(Series)
-        # For two names in alphabetical order: 1 if the first did better, 0.5 if as well, else 0.
+        # For opponents in alphabetical order: 1 if the first did better, 0.5 if as well, else 0.
         self.meetings: dict[tuple[str, str], Series] = defaultdict(Series)
         self.tiers: dict[str, set[str]] = defaultdict(set)
         self.first_forfeit: dict[str, str] = {}
+        self.first_fallback: dict[str, str] = {}
+        self.notes: dict[str, Counter[str]] = defaultdict(Counter)
+        team_of = {seat: team for team in pack.teams for seat in team}
+        self._opponents = [
+            (one, other) for one, other in permutations(team_of, 2) if other not in team_of[one]
+        ]
 
     def add(self, record: Record) -> None:
         names, deal = record.agents or [], record.seed or 0
+        pack, ranked = self.pack, standing(record)
+        results = outcomes(pack, ranked) if has_winners(pack) else [None]
         self.games += 1
-        for seat, (name, outcome) in enumerate(zip(names, outcomes(record), strict=True)):
+        self.capped += bool(record.capped)
+        for seat, (name, outcome) in enumerate(zip(names, results, strict=True)):
             totals = self.seats[name][seat]
             totals.games += 1
             totals.wins += outcome == "win"
@@ -93,13 +109,20 @@ class GameTally:
                 totals.seconds += usage.seconds
                 totals.tokens += usage.tokens
                 totals.mismatches += usage.mismatches
+                totals.fallbacks += usage.fallbacks
+                for note, moves in (usage.notes or {}).items():
+                    if note in self.notes[name] or len(self.notes[name]) < MAX_NOTES:
+                        self.notes[name][note] += moves
                 if usage.tier:
                     self.tiers[name].add(usage.tier)
-        for (one, mine), (other, theirs) in permutations(
-            zip(names, standing(record), strict=True), 2
-        ):
-            if one < other:
-                self.meetings[one, other].add(deal, (mine > theirs) + (mine == theirs) / 2)
+        match getattr(record, "first_fallback", None):
+            case {"seat": int(seat), "reason": str(reason)}:
+                self.first_fallback.setdefault(names[seat], reason)
+        scores = team_scores(pack, ranked)
+        for one, other in self._opponents:
+            if names[one] < names[other]:
+                share = (scores[one] > scores[other]) + (scores[one] == scores[other]) / 2
+                self.meetings[names[one], names[other]].add(deal, share)
 
     def totals(self, name: str) -> Totals:
         return sum(self.seats.get(name, []), Totals())
@@ -110,15 +133,17 @@ class GameTally:
 
 
 class Tally:
-    """The results in every game, by the game's name."""
+    """The results in every game, by its label."""
 
-    def __init__(self) -> None:
+    def __init__(self, pack_of: Callable[[str, int], Pack]) -> None:
+        """`pack_of` tells, from a label and a number of players, how that game is won."""
         self.by_game: dict[str, GameTally] = {}
+        self._pack_of = pack_of
 
     def add(self, record: Record) -> None:
-        if record.game not in self.by_game:
-            self.by_game[record.game] = GameTally(len(record.returns))
-        self.by_game[record.game].add(record)
+        if (label := label_in(record.id)) not in self.by_game:
+            self.by_game[label] = GameTally(self._pack_of(label, len(record.returns)))
+        self.by_game[label].add(record)
 
     def totals(self) -> dict[str, Totals]:
         """Each agent's, over all games."""

@@ -21,7 +21,7 @@ logger = logging.getLogger("cwm")
 
 
 def check_entrants(pairings: Sequence[Pairing]) -> None:
-    entrants = {(p.pack.name, entrant.name): entrant for p in pairings for entrant in p.entrants}
+    entrants = {(p.pack.label, entrant.name): entrant for p in pairings for entrant in p.entrants}
     for entrant in entrants.values():
         check_entrant(entrant)
 

@@ -1,7 +1,7 @@
 """Who plays which game, in which seat, on which deal."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cwm.agents.protocol import Agent
 from cwm.agents.specs import AgentSpec, pack_for
+from cwm.arena.tables.seating import seating, sides_of
 from cwm.game import cache
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
@@ -52,22 +53,22 @@ class Pairing:
     entrants: tuple[Entrant, ...]  # by seat, in the first game
     games: int
     conditions: Conditions
+    mixed: bool = True  # the order round the table changes from deal to deal
 
     @cached_property
     def id(self) -> str:
-        return f"{self.pack.name}-{cache.digest([entrant.name for entrant in self.entrants])[:12]}"
+        return f"{self.pack.label}-{cache.digest([entrant.name for entrant in self.entrants])[:12]}"
 
     def game_id(self, number: int) -> str:
         return f"{self.id}-{number + 1}"
 
     def deal_seed(self, number: int) -> int:
-        """The same for every pairing, so that all agents are measured on the same deals."""
+        """The same for every pairing and variant, so that all are measured on the same deals."""
         return derive_seed(self.conditions.seed, self.pack.name, number // self.pack.players)
 
     def seating(self, number: int) -> list[int]:
         """For each seat, the index of the entrant who takes it."""
-        players = self.pack.players
-        return [(seat - number) % players for seat in range(players)]
+        return seating(sides_of(self.pack.teams), number, mixed=self.mixed)
 
 
 class Played:
@@ -100,11 +101,24 @@ def split_id(game_id: str) -> tuple[str, int]:
     return pairing, int(count) - 1
 
 
-def lineups(entrants: Sequence[Entrant], players: int) -> Iterator[tuple[Entrant, ...]]:
-    """Every table of a round robin. With more seats than entrants, some take several seats."""
-    ordered = sorted(entrants, key=lambda entrant: entrant.name)
-    if len(ordered) >= players:
-        yield from itertools.combinations(ordered, players)
-        return
-    for first in range(len(ordered) if players % len(ordered) else 1):
-        yield tuple(ordered[(first + seat) % len(ordered)] for seat in range(players))
+def label_in(game_id: str) -> str:
+    """The game and variant that an id belongs to."""
+    return game_id.rsplit("-", 2)[0]
+
+
+def lineups(entrants: Sequence[Entrant], pack: Pack) -> Iterator[tuple[Entrant, ...]]:
+    """Every table of a round robin, by seat.
+
+    Where equal teams meet, one entrant plays all of a team's seats, so that no result is a
+    partner's. With more places than entrants, some take several.
+    """
+    sides = sides_of(pack.teams)
+    places = [(seat,) for seat in range(pack.players)] if len(sides) == 1 else sides
+    place_of = {seat: index for index, seats in enumerate(places) for seat in seats}
+    ordered, count = sorted(entrants, key=lambda entrant: entrant.name), len(places)
+    tables: Iterable[Sequence[Entrant]] = itertools.combinations(ordered, count)
+    if len(ordered) < count:
+        firsts = range(len(ordered) if count % len(ordered) else 1)
+        tables = ([ordered[(first + n) % len(ordered)] for n in range(count)] for first in firsts)
+    for table in tables:
+        yield tuple(table[place_of[seat]] for seat in range(pack.players))

@@ -68,7 +68,7 @@ class Table:
             except VoidGameError as error:
                 result.voids.append(str(error))
             except ModelError as error:
-                result.voids.append(f"The referee of {pairing.pack.name} failed: {error}")
+                result.voids.append(f"The referee of {pairing.pack.label} failed: {error}")
             else:
                 result.lines.append(record.to_line())
                 result.seconds += time.perf_counter() - start

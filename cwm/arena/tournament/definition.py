@@ -17,11 +17,25 @@ from cwm.arena.tables.schedule import (
     lineups,
 )
 from cwm.errors import InputError, unknown
+from cwm.game.code import Part
 from cwm.game.files import parse, read_toml
-from cwm.game.store import known_games, load_pack
+from cwm.game.pack import Pack
+from cwm.game.store import known_games, load_pack, split_options
 
 MAX_AGENTS = 64
 MAX_PAIRINGS = 100_000
+
+
+class Customs(BaseModel):
+    """How a folder's games are played, beyond what its definition says. It keeps them for good."""
+
+    model_config = ConfigDict(frozen=True)
+
+    mixed_seating: bool  # otherwise seats only rotate
+    networks: bool
+
+    def pack(self, pack: Pack) -> Pack:
+        return pack if self.networks else pack.without(Part.FEATURES)
 
 
 class _Game(BaseModel):
@@ -44,10 +58,11 @@ class _File(Conditions):
 class Definition:
     title: str
     conditions: Conditions
+    customs: Customs
     pairings: list[Pairing]
 
 
-def read_definition(file: Path | None, settings: Mapping[str, Any]) -> Definition:
+def read_definition(file: Path | None, settings: Mapping[str, Any], customs: Customs) -> Definition:
     """The tournament in `file`, with `settings` in place of its top-level keys."""
     source = file or "The tournament"
     data = parse(_File, {**(read_toml(file) if file else {"format": 1}), **settings}, source)
@@ -57,24 +72,26 @@ def read_definition(file: Path | None, settings: Mapping[str, Any]) -> Definitio
     pairings: list[Pairing] = []
     for entry in data.game:
         game = parse(_Game, {"name": entry} if isinstance(entry, str) else entry, source)
-        pack = load_pack(_beside(folder, game.name))
-        if any(pairing.pack.name == pack.name for pairing in pairings):
+        pack = customs.pack(load_pack(_beside(folder, game.name)))
+        if any(pairing.pack.label == pack.label for pairing in pairings):
             raise InputError(
-                f"Two games are named {pack.name!r}. To let another pack's model play it,"
+                f"Two games are named {pack.label!r}. To let another pack's model play it,"
                 " enter an agent such as cwm:pack=FOLDER,name=other."
             )
         own = _by_name(game.agents, folder)
         for name in own.keys() - common.keys():
             problem = unknown("agent name", name, common)
-            raise InputError(f"{source}, game {pack.name}: {problem} Set it with name=NAME.")
+            raise InputError(f"{source}, game {pack.label}: {problem} Set it with name=NAME.")
         entrants = [Entrant.of(spec, pack) for spec in (common | own).values()]
-        if len(entrants) < min(2, pack.players):
-            raise InputError(f"A tournament of {pack.name} needs at least two agents.")
-        for lineup in lineups(entrants, pack.players):
-            pairings.append(Pairing(pack, lineup, game.games or data.games, conditions))
+        entrants = [replace(entrant, pack=customs.pack(entrant.pack)) for entrant in entrants]
+        if len(entrants) < min(2, len(pack.teams)):
+            raise InputError(f"A tournament of {pack.label} needs at least two agents.")
+        games = game.games or data.games
+        for lineup in lineups(entrants, pack):
+            pairings.append(Pairing(pack, lineup, games, conditions, customs.mixed_seating))
             if len(pairings) > MAX_PAIRINGS:
                 raise InputError(f"That is over {MAX_PAIRINGS:,} pairings. Enter fewer agents.")
-    return Definition(data.title, conditions, pairings)
+    return Definition(data.title, conditions, customs, pairings)
 
 
 def _by_name(texts: Iterable[str], folder: Path) -> dict[str, AgentSpec]:
@@ -88,6 +105,7 @@ def _by_name(texts: Iterable[str], folder: Path) -> dict[str, AgentSpec]:
 
 def _beside(folder: Path, game: str) -> str:
     """A path in a file is relative to that file, if a pack is there."""
-    if game not in known_games() and (folder / game / "game.toml").is_file():
-        return str(folder / game)
+    beside, name = folder / game, split_options(game)[0]
+    if name not in known_games() and Path(split_options(beside)[0], "game.toml").is_file():
+        return str(beside)
     return game

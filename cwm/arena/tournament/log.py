@@ -18,10 +18,10 @@ logger = logging.getLogger("cwm")
 class Log:
     """Reads what is there, one line at a time, and keeps only the totals."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, tally: Tally) -> None:
         self.path = path
         self.played = Played()
-        self.tally = Tally()
+        self.tally = tally
         self._size = 0  # up to the end of the last whole line
         if path.exists():
             self._read()

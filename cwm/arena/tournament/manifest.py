@@ -10,11 +10,16 @@ from cwm.agents import python
 from cwm.agents.specs import AgentSpec, parse_spec
 from cwm.arena.scoring.tally import Tally
 from cwm.arena.tables.schedule import Conditions, Entrant
-from cwm.arena.tournament.definition import Definition
+from cwm.arena.tournament.definition import Customs, Definition
 from cwm.errors import InputError
+from cwm.game.code import Options
 from cwm.game.files import parse, read_text
+from cwm.game.pack import Pack
+from cwm.game.settings import Settings, Teams
+from cwm.referees.source import referee_caveats
 
 MAX_MANIFEST_BYTES = 50_000_000
+CUSTOMS = Customs(mixed_seating=True, networks=True)  # of a new folder
 
 
 class AgentEntry(BaseModel):
@@ -24,7 +29,13 @@ class AgentEntry(BaseModel):
 
 
 class GameEntry(BaseModel):
+    """With all that scoring needs, since a game's results outlast its place in the definition."""
+
     pack: str
+    options: Options = {}
+    teams: Teams | None = None  # if the game states any
+    win_above: float | None = None
+    caveats: list[str] = []
     agents: dict[str, AgentEntry] = {}
 
 
@@ -32,7 +43,21 @@ class Manifest(BaseModel):
     format: Literal[1]
     title: str
     conditions: Conditions
-    games: dict[str, GameEntry] = {}
+    customs: Customs = Customs(mixed_seating=False, networks=False)  # of a folder that states none
+    games: dict[str, GameEntry] = {}  # by label
+
+    def scoring(self, label: str, players: int) -> Pack:
+        """A pack with no code, which tells how the game is won."""
+        entry = self.games.get(label) or GameEntry(pack="")
+        settings = Settings(
+            format=1,
+            name="scoring",
+            players=players,
+            information="perfect",
+            teams=entry.teams,
+            win_above=entry.win_above,
+        )
+        return Pack(settings, rules="", parts={})
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -44,11 +69,22 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def manifest_of(definition: Definition) -> Manifest:
-    manifest = Manifest(format=1, title=definition.title, conditions=definition.conditions)
+    manifest = Manifest(
+        format=1,
+        title=definition.title,
+        conditions=definition.conditions,
+        customs=definition.customs,
+    )
     for pairing in definition.pairings:
-        if pairing.pack.name not in manifest.games:
-            manifest.games[pairing.pack.name] = GameEntry(pack=pairing.pack.digest)
-        agents = manifest.games[pairing.pack.name].agents
+        if (pack := pairing.pack).label not in manifest.games:
+            manifest.games[pack.label] = GameEntry(
+                pack=pack.digest,
+                options=pack.options,
+                teams=pack.teams if pack.cooperative or len(pack.teams) < pack.players else None,
+                win_above=pack.settings.win_above,
+                caveats=referee_caveats(pack),
+            )
+        agents = manifest.games[pack.label].agents
         agents |= {e.name: _entry(e) for e in pairing.entrants if e.name not in agents}
     return manifest
 
@@ -70,7 +106,7 @@ def merge(old: Manifest, new: Manifest, tally: Tally, folder: Path) -> Manifest:
     for game, played in old.games.items():
         if game not in tally.by_game:
             continue
-        entry = merged.games.setdefault(game, GameEntry(pack=played.pack))
+        entry = merged.games.setdefault(game, played)
         if entry.pack != played.pack:
             raise refuse(f"the pack of {game} has changed")
         for name, agent in played.agents.items():

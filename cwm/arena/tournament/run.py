@@ -9,19 +9,21 @@ import filelock
 
 from cwm.arena.leaderboard.board import Leaderboard, build_leaderboard
 from cwm.arena.leaderboard.publish import publish
-from cwm.arena.scoring.tally import Progress
+from cwm.arena.scoring.tally import Progress, Tally
 from cwm.arena.tables.cluster import ClusterPool
 from cwm.arena.tables.pools import local_pool
 from cwm.arena.tables.runner import check_entrants, play_missing
 from cwm.arena.tables.schedule import Protocol
+from cwm.arena.tables.seating import period, sides_of
 from cwm.arena.tournament.definition import Definition, read_definition
 from cwm.arena.tournament.log import Log
-from cwm.arena.tournament.manifest import Manifest, manifest_of, merge, read_manifest
+from cwm.arena.tournament.manifest import CUSTOMS, Manifest, manifest_of, merge, read_manifest
 from cwm.errors import InputError
 from cwm.game.files import write_atomic
 
 LOG_FILE = "records.jsonl"
 MANIFEST_FILE = "tournament.json"
+EVEN_ENOUGH = 100  # games, from which an unfinished round of seating orders matters little
 
 logger = logging.getLogger("cwm")
 
@@ -55,11 +57,13 @@ def run_tournament(
         "move_time": move_time,
     }
     settings = {key: value for key, value in given.items() if value is not None}
-    definition = read_definition(None if file is None else Path(file), settings)
-    pairings, folder = definition.pairings, Path(out)
+    folder = Path(out)
+    begun = _stored_manifest(folder)
+    customs = begun.customs if begun else CUSTOMS
+    definition = read_definition(None if file is None else Path(file), settings, customs)
+    pairings = definition.pairings
     with _locked(folder):
-        log = Log(folder / LOG_FILE)
-        manifest = _manifest(definition, log, folder)
+        manifest, log = _open(definition, folder)
         unfinished = [pairing for pairing in pairings if log.played.missing(pairing)]
         check_entrants(unfinished)
         _warn_of_uneven_seats(definition)
@@ -81,6 +85,9 @@ def run_tournament(
                 play_missing(unfinished, log.played, pool, keep)
         board = build_leaderboard(manifest, log.tally, missing=missing)
         publish(board, folder)
+    for results in board.by_game:
+        for caveat in results.caveats:
+            logger.warning("%s: %s", results.name, caveat)
     return board
 
 
@@ -100,24 +107,38 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def _manifest(definition: Definition, log: Log, folder: Path) -> Manifest:
-    manifest = manifest_of(definition)
-    if (folder / MANIFEST_FILE).exists():
-        return merge(read_manifest(folder / MANIFEST_FILE), manifest, log.tally, folder)
-    if log.path.exists() and log.path.stat().st_size:
+def _stored_manifest(folder: Path) -> Manifest | None:
+    path = folder / MANIFEST_FILE
+    return read_manifest(path) if path.exists() else None
+
+
+def _open(definition: Definition, folder: Path) -> tuple[Manifest, Log]:
+    new, old, path = manifest_of(definition), _stored_manifest(folder), folder / LOG_FILE
+    if old is None and path.exists() and path.stat().st_size:
         raise InputError(
             f"{folder} has a {LOG_FILE} but no {MANIFEST_FILE} to say how its games were played."
             " Choose another --out."
         )
-    return manifest
+    manifest = old or new  # the games that are there are scored as they were played
+    log = Log(path, Tally(lambda label, players: manifest.scoring(label, players)))
+    manifest = merge(old, new, log.tally, folder) if old else new
+    return manifest, log
 
 
 def _warn_of_uneven_seats(definition: Definition) -> None:
-    uneven = {p.pack.name: p for p in definition.pairings if p.games % p.pack.players}
-    for name, pairing in uneven.items():
+    for label, pairing in {p.pack.label: p for p in definition.pairings}.items():
+        games, players = pairing.games, pairing.pack.players
+        cycle = period(sides_of(pairing.pack.teams)) if pairing.mixed else players
+        if games % players:
+            what, multiple = "have each seat", players
+        elif games % cycle and games < EVEN_ENOUGH:
+            what, multiple = "sit in each order", cycle
+        else:
+            continue
         logger.warning(
-            "Agents will not have each seat of %s equally often: %d games is no multiple of %d.",
-            name,
-            pairing.games,
-            pairing.pack.players,
+            "Agents will not %s of %s equally often: %d games is no multiple of %d.",
+            what,
+            label,
+            games,
+            multiple,
         )
