@@ -14,7 +14,7 @@ def apply_action(s, action): return {{"said": [*s["said"], int(action)]}}
 def get_observations(s): return [dict(s) for _ in range(SEATS)]
 def get_rewards(s):
     said = s["said"]
-    return {paid} if {over} else [0] * SEATS
+    return ({paid}) if {over} else [0] * SEATS
 """
 
 
