@@ -19,12 +19,12 @@ class GinRummy(SpielModel):
         self._utils = pyspiel.gin_rummy.GinRummyUtils(len(RANKS), len(SUITS), HAND_SIZE)
         melds = sorted(self._utils.int_to_meld.items())
         self._melds = ["".join(_names(sorted(cards))) for _, cards in melds]
-        self._moves = [*CARDS, "take", "draw", "pass", "knock", *self._melds]
+        self.moves = [*CARDS, "take", "draw", "pass", "knock", *self._melds]  # by number
 
     def spell(self, spiel: pyspiel.State, actions: list[int]) -> list[Steps]:
         if spiel.current_player() == CHANCE:
             return [(f"deal {CARDS[card]}",) for card in actions]
-        return [(self._moves[action],) for action in actions]
+        return [(self.moves[action],) for action in actions]
 
     def observe(self, node: Node, seat: int) -> Observation:
         spiel, other = node.spiel, 1 - seat
