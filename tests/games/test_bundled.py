@@ -16,8 +16,8 @@ NAMES = sorted(path.parent.name for path in bundled_games().glob("*/game.toml"))
 each_game = pytest.mark.parametrize("name", NAMES)
 
 
-def test_the_ten_games_are_there():
-    assert len(NAMES) == 10
+def test_the_games_are_there():
+    assert len(NAMES) == 11
 
 
 @each_game
@@ -38,7 +38,7 @@ def test_the_compiled_search_plays_a_game_unaided(name, caplog):
         closing(open_referee(pack)) as referee,
         closing(make_agent(f"cwm:sims=100,search={search}", pack)) as agent,
     ):
-        agents = [agent, make_agent("random", pack)]
+        agents = [agent, *[make_agent("random", pack)] * (pack.players - 1)]
         record = play_game(pack, referee, agents, seed=1, game_id="one", paper=True)
     assert record.forfeit is None
     assert (record.usage[0].tier, record.usage[0].mismatches) == ("compiled", 0)

@@ -20,6 +20,7 @@ GAMES = {
     "leduc_poker": "leduc_poker",
     "bargaining": "bargaining",
     "gin_rummy": "gin_rummy",
+    "othello": "othello(notation=cwm)",
 }
 GIN_HANDS = "7s Js 3c Qc Ad 5d 8d Kd 3h 6h As 2s 3s 4s 5s 6s 8s 9s Ts 7d 2h"
 # The line of play and the seat of the example in each rulebook.
@@ -31,6 +32,7 @@ EXAMPLES = {
     "leduc_poker": ("deal Ks,deal Jh,raise,call,deal Qs,call", 1),
     "bargaining": ("pool 1 2 3,values 8 1 0,values 4 0 2,take 1 2 0", 1),
     "gin_rummy": ("".join(f"deal {card}," for card in GIN_HANDS.split()) + "pass,take,7d", 0),
+    "othello": ("d3", 0),
 }
 
 
