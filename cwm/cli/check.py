@@ -1,11 +1,14 @@
 """`cwm check`: test a pack against its referee, its records and the contract."""
 
-import logging
-from contextlib import closing
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from cwm.cli.console import (
     GameArgument,
@@ -18,16 +21,16 @@ from cwm.cli.console import (
     print_json,
     share,
 )
-from cwm.errors import InputError, ModelError
+from cwm.game.code import Part
 from cwm.game.pack import Pack
-from cwm.game.records import Record, read_records
-from cwm.game.staleness import stale_rules
 from cwm.game.store import load_pack
-from cwm.referees.source import Referee, find_referee, referee_of
 from cwm.validation.check import check_pack
+from cwm.validation.progress import OnProgress
 from cwm.validation.report import Report
+from cwm.validation.truth import find_truth
 
 MAX_TRANSITIONS = 200_000
+_QUIET_SECONDS = 15.0
 
 
 def command(
@@ -52,53 +55,33 @@ def command(
 ) -> None:
     """Test a game's code against its referee, recorded games and the contract."""
     pack = load_pack(game)
-    if warning := stale_rules(pack):
-        logging.getLogger("cwm").warning("%s", warning)
-    truth = _fitting_referee(referee, pack) if referee is not None else referee_of(pack)
-    if records is None and truth is None and pack.path and (pack.path / "records.jsonl").is_file():
-        records = pack.path / "records.jsonl"
-    games = read_records(records) if records else []
-    if not observations and any(record.viewer is not None for record in games):
-        raise InputError(f"{records} is closed-deck, which is tested by its observations alone.")
-    _refuse_other_players(pack, games, records)
-    with err.status("Starting") as status:
-        report = check_pack(
-            pack,
-            referee=truth,
-            records=games,
-            seed=seed,
-            transitions=transitions,
-            observations=observations,
-            on_progress=status.update,
-        )
+    truth = find_truth(pack, referee=referee, records=records, observations=observations)
+    with _progress() as say:
+        report = check_pack(pack, truth, seed=seed, transitions=transitions, on_progress=say)
     if json:
         print_json(_as_json(report))
     else:
-        against = [str(source) for source in (referee or (truth and truth.spec), records) if source]
-        _show(pack, report, " and ".join(against))
+        _show(pack, report, " and ".join(truth.sources))
     if not report.ok:
         raise typer.Exit(1)
 
 
-def _fitting_referee(spec: str, pack: Pack) -> Referee:
-    referee = find_referee(spec)
-    try:
-        with closing(referee.open()) as engine:
-            players = len(engine.position([]).observations)
-    except ModelError as error:
-        raise InputError(f"{spec} does not work as a referee:\n{error}") from error
-    if players != pack.players:
-        raise InputError(f"{spec} is a game for {players}, and {pack.name} is for {pack.players}.")
-    return referee
+@contextmanager
+def _progress() -> Iterator[OnProgress]:
+    """A spinner in a terminal. Elsewhere, a line now and then once the check proves long."""
+    if err.is_terminal:
+        with err.status("Starting") as status:
+            yield lambda line: status.update(Text(plain(line)))
+        return
+    said = time.monotonic()
 
+    def say(line: str) -> None:
+        nonlocal said
+        if time.monotonic() - said >= _QUIET_SECONDS:
+            said = time.monotonic()
+            err.print(plain(line), soft_wrap=True)
 
-def _refuse_other_players(pack: Pack, games: list[Record], path: Path | None) -> None:
-    for record in games:
-        if len(record.returns) != pack.players:
-            raise InputError(
-                f"{path}: record {record.id!r} is of a game for {len(record.returns)} players,"
-                f" and {pack.name} is for {pack.players}."
-            )
+    yield say
 
 
 def _as_json(report: Report) -> dict[str, object]:
@@ -111,6 +94,9 @@ def _as_json(report: Report) -> dict[str, object]:
             for failure in report.failures
         ],
         "unverified": report.unverified,
+        "endings": report.endings,
+        "features": report.features and asdict(report.features),
+        "variants": report.variants,
     }
 
 
@@ -125,13 +111,24 @@ def _show(pack: Pack, report: Report, against: str) -> None:
         tested = f"{report.transitions:,} transitions, against {against}"
         say(f"Transition accuracy  {share(report.transition)}  ({tested})")
     if report.inference is not None:
-        sampler = "inference.py" if "inference.py" in pack.files else "the generic sampler"
+        sampler = "inference.py" if Part.INFERENCE in pack.parts else "the generic sampler"
         say(f"Inference accuracy   {share(report.inference)}  ({sampler})")
+    if report.endings:
+        say(f"Games played out     {report.endings:,}")
+    if features := report.features:
+        twins = (
+            f", and {features.twins:,} pairs that a seat cannot tell apart"
+            if features.twins
+            else ""
+        )
+        say(f"Features tried in    {features.states:,} states{twins}")
+    if report.variants:
+        say(f"Variants checked     {'; '.join(report.variants)}")
     for gap in report.unverified:
         say(f"Not verified: {gap}", "yellow")
     if report.ok:
-        say(f"{pack.name} passed.", "bold green")
+        say(f"{pack.label} passed.", "bold green")
         return
     if any(failure.kind == "observations" for failure in report.failures):
         say("If the pack's observations have a format of their own, add --no-observations.")
-    say(f"{pack.name} failed.", "bold red")
+    say(f"{pack.label} failed.", "bold red")

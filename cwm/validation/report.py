@@ -34,6 +34,8 @@ class Report:
     failures: list[Failure] = field(default_factory=list)
     unverified: tuple[str, ...] = ()  # what could not be checked, a sentence each
     features: FeatureCounts | None = None
+    endings: int = 0  # the test games that the rules ended
+    variants: tuple[str, ...] = ()  # the options of those that were checked as well
 
     @property
     def ok(self) -> bool:

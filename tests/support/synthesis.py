@@ -70,7 +70,7 @@ def shorten_checks(monkeypatch):
     monkeypatch.setattr("cwm.validation.transitions.difference._SHRINK_POSITIONS", 100)
     monkeypatch.setattr("cwm.validation.contract.properties._GAMES", 10)
     monkeypatch.setattr("cwm.validation.contract.shape._GAMES", 10)
-    monkeypatch.setattr("cwm.validation.games._SEARCHES", 20)
+    monkeypatch.setattr("cwm.validation.games.planner._SEARCHES", 20)
     monkeypatch.setattr("cwm.validation.inference.spread._DRAWS", (200, 500))
     monkeypatch.setattr("cwm.synthesis.model.own_play.OWN_GAMES", 3)
     monkeypatch.setattr("cwm.validation.inference.check._POINTS", 12)

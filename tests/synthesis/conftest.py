@@ -55,4 +55,4 @@ def no_compiled_search(monkeypatch):
 
     monkeypatch.setattr("cwm.synthesis.parts.kernel.check_kernel", check_once)
     monkeypatch.setattr("cwm.synthesis.parts.kernel.measure_speed", lambda pack, seconds: 1.0)
-    monkeypatch.setattr("cwm.validation.games.Searcher", partial(Searcher, tier="python"))
+    monkeypatch.setattr("cwm.validation.games.planner.Searcher", partial(Searcher, tier="python"))

@@ -14,7 +14,8 @@ from itertools import chain, combinations
 from statistics import fmean
 from typing import Any
 
-from cwm.game.contract import Engine, Observation, view_of
+from cwm.game.contract import Engine, Observation
+from cwm.game.line import Line
 from cwm.game.playout import derive_seed, random_action
 from cwm.validation.inference.draws import Draws, Point
 from cwm.validation.report import Failure
@@ -41,10 +42,10 @@ class _Trial:
 
 
 def check_calibration(
-    model: Engine, draws: Draws, points: Sequence[Point], *, seed: int
+    model: Engine, draws: Draws, points: Sequence[Point], *, seed: int, cap: int | None
 ) -> list[Failure]:
     """Compare true and sampled worlds in new random games, at depths like those of `points`."""
-    truths = list(_truths(model, points, random.Random(derive_seed("calibration", seed))))
+    truths = list(_truths(model, points, random.Random(derive_seed("calibration", seed)), cap))
     for method in draws.methods:
         trials = []
         for point, observations in truths:
@@ -62,7 +63,7 @@ def check_calibration(
 
 
 def _truths(
-    model: Engine, points: Sequence[Point], rng: random.Random
+    model: Engine, points: Sequence[Point], rng: random.Random, cap: int | None
 ) -> Iterator[tuple[Point, list[Observation]]]:
     """One decision a game. It is chosen before play, so that the choice reveals nothing."""
     played = 0
@@ -70,14 +71,15 @@ def _truths(
         if number >= _GAMES[0] and played >= _ACTIONS:
             return
         like = rng.choice(points)
-        actions: list[str] = []
-        while not (position := model.position(actions)).terminal:
-            if position.player == like.player and len(actions) >= len(like.view) - 1:
-                view = view_of(model.positions(actions), actions, like.player, "imperfect")
+        line = Line(model, turn_cap=cap)
+        while not line.over:
+            position = line.position
+            if position.player == like.player and len(line.actions) >= len(like.view) - 1:
+                view = line.view(like.player, "imperfect")
                 yield Point(like.player, view, {}), position.observations
                 break
-            actions.append(random_action(position, rng))
-        played += len(actions)
+            line.push(random_action(position, rng))
+        played += len(line.actions)
 
 
 def _features(observations: list[Observation], player: int) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import Engine
 from cwm.game.engine import IllegalActionError
 from cwm.game.pack import Pack
@@ -14,6 +15,7 @@ from cwm.runtime.engine import open_model
 from cwm.validation.inference.draws import GENERIC, Draws, Point
 from cwm.validation.inference.replay import cut, end_of, try_sampler
 from cwm.validation.inference.spread import check_spread, measure, posteriors
+from cwm.validation.progress import Meter, OnProgress, quiet
 from cwm.validation.report import Failure, Report, error_kind, hung, shortest
 from cwm.validation.wording import clip
 
@@ -23,22 +25,29 @@ _VIEW_ENTRIES = 8_000  # over all points, so that long games get fewer
 
 
 def check_inference(
-    pack: Pack, *, seed: int, records: Sequence[Record] = (), lines: Sequence[Sequence[str]] = ()
+    pack: Pack,
+    *,
+    seed: int,
+    records: Sequence[Record] = (),
+    lines: Sequence[Sequence[str]] = (),
+    on_progress: OnProgress = quiet,
 ) -> Report:
     """Test inference.py, or else the generic sampler, at decision points.
 
     The points come from `records` and `lines` first, and then from random play on the model.
     """
-    if pack.information == "perfect":
+    if not pack.hidden:
         return Report()
     failures: list[Failure] = []
-    passed = 0
+    passed, meter = 0, Meter("Testing inference", on_progress)
+    cap = pack.settings.turn_cap
     points: list[Point] = []
     try:
         with open_model(pack) as model, Draws(pack, seed=seed) as draws:
             games = _as_the_model_sees(model, records, lines)
-            points = _decision_points(model, games, random.Random(derive_seed("points", seed)))
-            for point in points:
+            points = _decision_points(model, games, seed, cap)
+            for number, point in enumerate(points):
+                meter.at(number / len(points))
                 tries = (try_sampler(model, draws, method, point) for method in draws.methods)
                 if failure := next((each.failure for each in tries if each.failure), None):
                     failures.append(failure)
@@ -47,7 +56,7 @@ def check_inference(
                 else:
                     passed += 1
             if points and not failures and draws.methods != [GENERIC]:
-                failures += check_spread(model, draws, points, seed=seed)
+                failures += check_spread(model, draws, points, seed=seed, cap=cap)
     except ModelError as error:
         message = f"The code failed while inference was tested.\n{clip(str(error), 2500)}"
         failures.append(Failure(error_kind(error), message))
@@ -55,10 +64,13 @@ def check_inference(
     return Report(inference=accuracy, failures=shortest(failures))
 
 
-def _decision_points(model: Engine, records: Iterable[Record], rng: random.Random) -> list[Point]:
+def _decision_points(
+    model: Engine, records: Iterable[Record], seed: int, cap: int | None
+) -> list[Point]:
     """A few of one player's turns from each game. The last is one: endings have their own rules."""
     points: list[Point] = []
-    games = chain(records, _random_games(model, rng))
+    rng = random.Random(derive_seed("points", seed))
+    games = chain(records, _random_games(model, rng, cap))
     for _, record in zip(range(_POINTS), games, strict=False):
         movers = sorted({s.player for s in record.steps if s.player is not None and s.player >= 0})
         if not movers:
@@ -93,9 +105,9 @@ def _replayed(model: Engine, actions: Sequence[str]) -> Record:
     return Record.of("given", "", actions, positions)
 
 
-def _random_games(model: Engine, rng: random.Random) -> Iterator[Record]:
+def _random_games(model: Engine, rng: random.Random, cap: int | None) -> Iterator[Record]:
     while True:
-        yield Record.of("random", "", *playout(model, rng))
+        yield Record.of("random", "", *playout(model, rng, turn_cap=cap))
 
 
 def belief_distances(pack: Pack, *, seed: int, generic: bool = False) -> dict[str, list[float]]:
@@ -104,9 +116,9 @@ def belief_distances(pack: Pack, *, seed: int, generic: bool = False) -> dict[st
     With `generic`, inference.py is set aside. The figures include the noise of sampling.
     """
     if generic:
-        pack = pack.with_files({"inference.py": None})
+        pack = pack.without(Part.INFERENCE)
     with open_model(pack) as model, Draws(pack, seed=seed) as draws:
-        points = _decision_points(model, [], random.Random(derive_seed("points", seed)))
+        points = _decision_points(model, [], seed, pack.settings.turn_cap)
         known, _ = posteriors(draws, points)
         return {
             method: [measure(draws, method, *pair, quick=False).distance for pair in known]

@@ -42,7 +42,7 @@ class Spread:
 
 
 def check_spread(
-    model: Engine, draws: Draws, points: Sequence[Point], *, seed: int
+    model: Engine, draws: Draws, points: Sequence[Point], *, seed: int, cap: int | None
 ) -> list[Failure]:
     """Use the exact posterior where it is small, and calibration if somewhere it is not."""
     known, complete = posteriors(draws, points)
@@ -53,7 +53,7 @@ def check_spread(
             free = method == STATE and len(posterior.by_observations) == 1
             if spread.too_far and not (free and spread.sampled.keys() - spread.exact.keys()):
                 return [_failure(method, point, spread)]
-    return [] if complete else check_calibration(model, draws, points, seed=seed)
+    return [] if complete else check_calibration(model, draws, points, seed=seed, cap=cap)
 
 
 def posteriors(draws: Draws, points: Sequence[Point]) -> tuple[list[tuple[Point, Tally]], bool]:

@@ -1,12 +1,14 @@
 """Play two engines side by side, and shrink a difference to a short move list."""
 
+import math
 import random
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cwm.errors import ModelError
-from cwm.game.contract import Engine, Position
+from cwm.game.contract import CHANCE, Engine, Position
 from cwm.game.folders import cache_folder
 from cwm.validation.compare import NAMES, Expected, differences, last_move, mismatch
 from cwm.validation.report import HANG, Failure, crash
@@ -17,6 +19,9 @@ _SHRINK_POSITIONS = 3_000
 _GAMES = 100
 _SUBSTITUTES = 10  # actions tried in place of two
 _LONGEST_DRAWN_GAME = 1_000
+# Hypothesis tries most of its cuts of a long game against its own cache, where no budget of ours
+# can stop it. Longer games are left to `_drop_moves`.
+_LONGEST_SHRUNK_GAME = 60
 
 # The next action in a position, or None to stop.
 _Chooser = Callable[[Position], str | None]
@@ -32,25 +37,28 @@ class _Pair:
     second: Engine
     observations: bool
     names: tuple[str, str]
+    turn_cap: int | None
+    deadline: float
     best: Failure | None = None  # the shortest difference so far
     budget: float = float("inf")
 
     def play(self, choose: _Chooser) -> bool:
         """Play one game, and say whether the engines differed."""
         actions: list[str] = []
-        before = None
+        before, decisions = None, 0
         while True:
             self.budget -= 1
-            if self.budget < 0:
+            if self.budget < 0 or time.monotonic() > self.deadline:
                 raise _Stop
             position = self.first.position(actions)
             if failure := self._compare(actions, before, position):
                 self._keep(failure)
                 return True
-            if not position.legal_actions or (action := choose(position)) is None:
+            over = not position.legal_actions or decisions == self.turn_cap
+            if over or (action := choose(position)) is None:
                 return False
             actions.append(action)
-            before = position
+            before, decisions = position, decisions + (position.player != CHANCE)
 
     def follow(self, line: Sequence[str]) -> bool:
         """Play those actions of `line` that are legal when their turn comes."""
@@ -89,13 +97,16 @@ def find_difference(
     lines: Iterable[Sequence[str]] = (),
     observations: bool = True,
     names: tuple[str, str] = NAMES,
+    turn_cap: int | None = None,
+    deadline: float = math.inf,
 ) -> Failure | None:
     """A short move list after which `second` differs from `first`, if one is found.
 
     `lines` are followed before Hypothesis plays. `names` label the two sides in the message.
-    A fault in `first` raises `ModelError`.
+    At `deadline`, by `time.monotonic`, the best so far is given. A fault in `first` raises
+    `ModelError`.
     """
-    pair = _Pair(first, second, observations, names)
+    pair = _Pair(first, second, observations, names, turn_cap, deadline)
     with suppress(_Stop):
         if not any(map(pair.follow, lines)):
             pair.budget = _SEARCH_POSITIONS
@@ -116,19 +127,23 @@ def _draw_games(pair: _Pair, seed: int) -> None:
 
     @st.composite
     def differs(draw: st.DrawFn) -> bool:
-        moves = iter(range(longest))
+        drawn: list[str] = []
 
         def choose(position: Position) -> str | None:
             odds = position.chance_probabilities
             possible = [a for a in position.legal_actions if odds is None or odds[a] > 0]
-            if next(moves, None) is None or not possible:
+            if len(drawn) == longest or not possible:
                 return None
-            return possible[draw(st.integers(0, len(possible) - 1))]
+            drawn.append(possible[draw(st.integers(0, len(possible) - 1))])
+            return drawn[-1]
 
         try:
-            return pair.play(choose)
+            found = pair.play(choose)
         except ModelError as error:
             raise _Stop from error
+        if found and len(drawn) > _LONGEST_SHRUNK_GAME:
+            raise _Stop
+        return found
 
     configuration.set_hypothesis_home_dir(cache_folder() / "hypothesis")
     options = settings(

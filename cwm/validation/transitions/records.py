@@ -18,23 +18,30 @@ from cwm.validation.compare import (
 )
 from cwm.validation.inference.draws import Draws
 from cwm.validation.inference.round_trip import round_trip
+from cwm.validation.progress import Meter, OnProgress, quiet
 from cwm.validation.report import Failure, Report, crash, hung, shortest
 from cwm.validation.wording import show
 
 
 def check_records(
-    pack: Pack, records: Sequence[Record], *, observations: bool = True, seed: int = 0
+    pack: Pack,
+    records: Sequence[Record],
+    *,
+    observations: bool = True,
+    seed: int = 0,
+    on_progress: OnProgress = quiet,
 ) -> Report:
     """Test the model on every transition, and closed-deck records by the round trip.
 
     What follows the point where the model loses a record counts as failed, as does every
     record after a hang.
     """
-    passed = 0
+    passed, meter = 0, Meter("Comparing transitions", on_progress)
     failures: list[Failure] = []
     try:
         with open_model(pack) as model, Draws(pack, seed=seed) as draws:
-            for record in records:
+            for number, record in enumerate(records):
+                meter.at(number / len(records))
                 if record.viewer is None:
                     count, failure = _follow(model, record, observations)
                 else:
