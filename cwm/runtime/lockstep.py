@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cwm.errors import ModelError
-from cwm.game import cache
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
@@ -25,22 +24,6 @@ class KernelReport:
     @property
     def ok(self) -> bool:
         return not self.message
-
-
-def require_lockstep(pack: Pack) -> None:
-    """Check the kernel of this variant, unless it has passed before. A difference is an error."""
-    if pack.tier == "compiled":
-        return
-    report = check_kernel(pack)
-    if not report.ok:
-        difference = report.message.partition("\n")[0]
-        raise ModelError(f"kernel.py does not match the model: {difference}", file=Part.KERNEL.file)
-    remember_lockstep(pack)
-
-
-def remember_lockstep(pack: Pack) -> None:
-    """Note that this kernel has matched this model with these options, which sets `pack.tier`."""
-    cache.remember("lockstep", pack.kernel_digest, b"")
 
 
 def check_kernel(

@@ -11,7 +11,7 @@ from cwm.game.records import write_records
 from cwm.game.store import save_pack
 from cwm.referees.source import Referee
 from cwm.runtime.engine import open_model
-from cwm.runtime.lockstep import require_lockstep
+from cwm.runtime.seating import require_matching_kernel
 from cwm.validation.check import check_pack
 from cwm.validation.games import sample_games
 from cwm.validation.truth import Truth, find_truth
@@ -132,9 +132,9 @@ def test_a_variant_has_its_kernel_checked_once_and_for_itself():
     pack = with_edit(pack, 'count <= state["stones"]', 'count <= min(state["stones"], most)')
     pack = pack.with_settings(options={"most": {"default": 4}})
     fitting, other = pack.with_options({"most": 3}), pack.with_options({"most": 2})
-    require_lockstep(fitting)
+    require_matching_kernel(fitting)
     with pytest.raises(ModelError, match=r"kernel\.py does not match"):
-        require_lockstep(other)
+        require_matching_kernel(other)
     assert [each.tier for each in (fitting, other, pack)] == ["compiled", "python", "python"]
 
 

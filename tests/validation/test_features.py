@@ -67,7 +67,7 @@ def test_sound_features_pass_and_their_twins_are_counted():
 @pytest.mark.parametrize(
     "leak",
     [
-        "s[0] > 30 and s[1 + 10 * ((seat + 1) % 4)] % 2 == 1",  # an opponent's card, late in the game
+        "s[0] > 30 and s[1 + 10 * ((seat + 1) % 4)] % 2 == 1",  # an opponent's card, late on
         "s[0] > 0 and s[51] < s[52]",  # the order of the cards that nobody holds
     ],
 )
