@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cwm.cli import repair
-from cwm.game import pack as packs
+from cwm.game import store
 from cwm.game.store import load_pack, save_pack
 from support import small_pack
 from support.cli import run_cwm
@@ -20,10 +20,10 @@ def test_a_report_reaches_the_llm_with_its_position(tmp_path, monkeypatch, bundl
     shorten_checks(monkeypatch)
     right = source("nim")
     files = {"model.py": edited(right, "(1, 2, 3)", "(1, 2)"), "referee.py": right}
-    pack = small_pack("nim").with_files(files | {"kernel.py": None})
-    save_pack(pack.with_settings(referee="referee.py"), Path("shelf/nim"))
+    pack = small_pack("nim").with_settings(referee="referee.py")
+    save_pack(pack.with_files(files | {"kernel.py": None}), Path("shelf/nim"))
     if bundled:
-        monkeypatch.setattr(packs, "bundled_games", lambda: tmp_path / "shelf")
+        monkeypatch.setattr(store, "bundled_games", lambda: tmp_path / "shelf")
     played = run_cwm("play", "shelf/nim", "--vs", "human", input="2\nreport it never takes three\n")
     command = played.stdout.split("To correct the game: cwm ")[1].split("\n")[0]
 
