@@ -5,12 +5,13 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.text import Text
 
 from cwm.cli.console import err, out, plain, print_json, share
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.settings import spell
 from cwm.game.store import known_games
@@ -18,6 +19,7 @@ from cwm.llm.client import LLMError
 from cwm.synthesis.asking.refine import headline
 from cwm.synthesis.draft import Synthesis, SynthesisError
 from cwm.synthesis.extend import Extended
+from cwm.synthesis.parts.value import troubles
 from cwm.synthesis.run import Progress
 from cwm.synthesis.summary import Summary
 
@@ -132,13 +134,20 @@ def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
         yield f"  Inference   {share(accuracy)}"
     if kept := [row for row in summary.kernel_speeds or () if row["kept"]]:
         yield f"  Speed       {kept[-1]['simulations_per_second']:,} simulations a second"
-    if summary.values and summary.values["chosen"]:
-        match = summary.values["confirmation"]
-        gain = f"{match['advantage']:+.3f} ± {match['standard_error']:.3f}"
-        yield f"  Heuristic   value.py beat random rollouts by {gain} a game"
-    elif summary.values:
-        played = any("advantage" in row for row in summary.values["candidates"])
-        yield f"  Heuristic   none {'clearly beat random rollouts' if played else 'was usable'}"
+    if summary.values:
+        yield f"  Heuristic   {_heuristic(summary.values)}"
+    if Part.FEATURES in pack.parts:
+        yield "  Features    features.py is there, so `cwm train` can learn the game"
+
+
+def _heuristic(tournament: dict[str, Any]) -> str:
+    screening, final = tournament["candidates"], tournament.get("confirmation", {})
+    if tournament["chosen"]:
+        gain = f"{final['advantage']:+.3f} ± {final['standard_error']:.3f}"
+        return f"value.py beat random rollouts by {gain} a game{troubles(final)}"
+    if any("advantage" in row for row in screening):
+        return f"none clearly beat random rollouts{troubles(*screening, final)}"
+    return "none was usable"
 
 
 def _changes(result: Extended) -> Iterator[str]:

@@ -20,7 +20,7 @@ PERFECT = """def value_function(state, player):
 """
 
 
-def value_fault(pack):
+def value_fault(pack, lines):
     """The real check, spared for the function that is known to pass it."""
     return None if pack.files["value.py"].startswith(PERFECT) else check_value(pack)
 

@@ -96,6 +96,6 @@ def _simulations(packs: Sequence[Pack]) -> int:
     """Fewer in a longer game, by the first model that can play one through."""
     for pack in packs:
         with suppress(ModelError), open_model(pack) as model:
-            length = len(playout(model, random.Random(0))[0])
+            length = len(playout(model, random.Random(0), turn_cap=pack.settings.turn_cap)[0])
             return min(max(STEPS_A_MOVE // max(length, 1), MIN_SIMULATIONS), MAX_SIMULATIONS)
     return MIN_SIMULATIONS

@@ -1,5 +1,6 @@
 """`value.py`: several are written, and one is kept only if it wins at equal time."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -43,7 +44,7 @@ def _prompt(pack: Pack, number: int = 1) -> str:
 
 
 def _check(bench: Bench, pack: Pack) -> Grade:
-    fault = check_value(pack)
+    fault = check_value(pack, lines=bench.lines)
     return Grade(0.0, [fault]) if fault else Grade(1.0)
 
 
@@ -92,6 +93,15 @@ def choose_value(
     return entrants[number].parts[Part.VALUE], outcome | {"chosen": number}
 
 
+def troubles(*matches: dict[str, Any]) -> str:
+    """What went wrong in these matches, to follow their result. Empty if nothing did."""
+    notes = sum((Counter(match.get("notes")) for match in matches), Counter[str]())
+    found = [f"{note.rstrip('.')} ({moves:,} moves)" for note, moves in notes.most_common(3)]
+    if fallbacks := sum(match.get("fallbacks", 0) for match in matches):
+        found.insert(0, f"{fallbacks:,} moves were fallbacks, made without a search")
+    return "".join(f"; {text}" for text in found)
+
+
 def _task(bench: Bench, pack: Pack, number: int) -> Task[PartSuite]:
     label = f"value.py (candidate {number})"
     return replace(VALUE.task(bench, pack, number), label=label, prompt=_prompt(pack, number))
@@ -117,6 +127,6 @@ def _against_rollouts(
     else:
         run.say(
             f"{label}: {result['advantage']:+.3f} ± {result['standard_error']:.3f} a game over"
-            f" {result['games']} games"
+            f" {result['games']} games{troubles(result)}"
         )
     return result
