@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from cwm.game.code import Part
 from cwm.game.contract import View
 from cwm.worker import loader
-from cwm.worker.beliefs.sampler import Sampler
+from cwm.worker.beliefs.budget import Budget
+from cwm.worker.beliefs.sampler import STOOD_IN, Sampler
 from cwm.worker.calls.search import (
     DrawHistories,
     Histories,
@@ -33,13 +34,6 @@ MAX_WORLDS = 256
 SAMPLING_SHARE = 0.3  # of a time budget
 
 
-class _Drawn(NamedTuple):
-    worlds: list[Any]  # encoded for the tier; none if the model has another player to move
-    moves: list[str]  # that the model allows there
-    mismatch: str | None
-    notes: dict[str, int]
-
-
 class _Pending(NamedTuple):
     search: Search
     began: float
@@ -55,7 +49,7 @@ class Seat:
         self._table = table
         self.planner = Planner(backend, table)
         self._view: View = []
-        self._samplers: dict[int, Sampler] = {}
+        self._sampler: Sampler | None = None
         self._earnings = Earnings(self._model, table.players)
         self._pending: _Pending
 
@@ -64,16 +58,17 @@ class Seat:
         self.planner.reserve(options)
         began, began_on_processor = time.perf_counter(), time.process_time()
         seconds = options.seconds or math.inf
-        if not call.same_game:
-            self._samplers.clear()
+        budget = Budget(SAMPLING_SHARE * seconds)
         self._see(call.news)
+        sampler = self._sampler_for(call.news, same_game=call.same_game)
         count = min(MAX_WORLDS, max(8, options.simulation_limit // 4))
         if options.hurry and call.legal and len(call.legal) == 1:
             count = 1
-        worlds, moves, mismatch, notes = self._draw(call, count, began + SAMPLING_SHARE * seconds)
+        drawn = sampler.draw(count, random.Random(call.seed), budget, call.legal)
+        worlds, moves, mismatch, notes = drawn.worlds, drawn.moves, drawn.mismatch, drawn.notes
         if not worlds:
             return SearchResult([], 0, 0.0, self.planner.backend.name, mismatch, notes=notes)
-        if call.legal is not None and (odd := set(call.legal) ^ set(moves)):
+        if drawn.fits and call.legal is not None and (odd := set(call.legal) ^ set(moves)):
             differ = f"The model and the referee differ on whether {min(odd)!r} is legal"
             mismatch = mismatch or differ
             # A proof could rest on a forbidden move.
@@ -94,7 +89,13 @@ class Seat:
 
     def resume(self) -> SearchResult | None:
         search, began, began_on_processor, deadline, mismatch, notes = self._pending
-        finished = search.run(min(deadline, time.perf_counter() + SLICE_SECONDS))
+        try:
+            finished = search.run(min(deadline, time.perf_counter() + SLICE_SECONDS))
+        except Exception:
+            if STOOD_IN not in notes:
+                raise
+            # A made-up state may break sound code.
+            return SearchResult([], 0, 0.0, self.planner.backend.name, mismatch, notes=notes)
         if not finished and time.perf_counter() < deadline:
             return None
         return SearchResult(
@@ -109,35 +110,24 @@ class Seat:
 
     def histories(self, call: DrawHistories) -> Histories:
         self._see(call.news)
-        sampler = self._sampler(call.news.player)
-        found = sampler.histories(self._view, call.count, random.Random(call.seed))
-        return Histories(found, sampler.mismatch)
+        sampler = self._sampler_for(call.news)
+        return Histories(*sampler.histories(call.count, random.Random(call.seed)))
 
     def _see(self, news: News) -> None:
         self._view[news.keep :] = map(tuple, news.steps)
         if news.keep < self._earnings.moves:
             self._earnings = Earnings(self._model, self._table.players)
 
-    def _sampler(self, player: int) -> Sampler:
-        if player not in self._samplers:
-            hidden = self._table.hidden
+    def _sampler_for(self, news: News, *, same_game: bool = True) -> Sampler:
+        """The player's sampler, once it has seen the view."""
+        sampler = self._sampler
+        if not (same_game and sampler and sampler.player == news.player):
+            hidden, encode = self._table.hidden, self.planner.backend.encode
             inference = loader.optional_module(Part.INFERENCE) if hidden else None
-            self._samplers[player] = Sampler(self._model, inference, player, hidden=hidden)
-        return self._samplers[player]
-
-    def _draw(self, call: StartSearch, count: int, deadline: float) -> _Drawn:
-        """Up to `count` equally likely worlds that fit the view."""
-        sampler = self._sampler(call.news.player)
-        states = sampler.states(self._view, count, random.Random(call.seed), deadline)
-        notes = {}
-        if sampler.inference_failure:
-            notes["inference.py failed, so the generic sampler takes over"] = 1
-        if self._model.get_current_player(states[0]) != call.news.player:
-            return _Drawn([], [], sampler.mismatch, notes)
-        distinct = {id(state): state for state in states}
-        encoded = {key: self.planner.backend.encode(state) for key, state in distinct.items()}
-        worlds = [encoded[id(state)] for state in states]
-        return _Drawn(worlds, self._model.get_legal_actions(states[0]), sampler.mismatch, notes)
+            sampler = Sampler(self._model, inference, news.player, hidden=hidden, encode=encode)
+        self._sampler = sampler
+        sampler.see(self._view, news.keep)
+        return sampler
 
 
 _seat: Seat

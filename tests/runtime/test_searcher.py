@@ -80,7 +80,7 @@ def test_the_generic_sampler_takes_over_from_faulty_inference(body, caplog):
         assert move(searcher, DEALT).mismatch is None
         histories = searcher.sample_histories(DEALT, 0, count=4, seed=0)
     assert sorted(histories) == [["K", "J"], ["K", "J"], ["K", "Q"], ["K", "Q"]]
-    assert "generic sampler takes over" in caplog.text
+    assert ("inference.py raised Zero" if "/" in body else "does not fit the view") in caplog.text
 
 
 @pytest.mark.parametrize("tier", ["compiled", "python"])

@@ -1,131 +1,262 @@
-"""Change one hidden action of a history and replay the rest, to fit a view or to vary a sample."""
+"""Change hidden actions of a history and replay the rest, to fit a view or to vary a sample."""
 
+import math
 import random
-import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from cwm.game.contract import State
-from cwm.worker.beliefs.worlds import Sighting, Witness, World, differences
+from cwm.game.contract import CHANCE
+from cwm.worker.beliefs.budget import Work
+from cwm.worker.beliefs.clues import (
+    distance,
+    likeliest_first,
+    new_words,
+    shared_words,
+    words,
+    words_in,
+)
+from cwm.worker.beliefs.worlds import Trail, Witness, World, listing_cost
 
-MENDING_STEPS = 40_000  # actions to apply before giving up; a count, so that seeded runs repeat
-VARYING_STEPS = 3_000
-ENOUGH_MENDED = 4
-PATIENCE = 400  # fruitless changes to one history before trying another
-
-# Each state of a history, with the action that led to it and that action's odds.
-Line = list[tuple[State, str, float]]
+RECENT = 256  # the actions that changes reach back over, until mending has to look further
+PATIENCE = 12  # changes in vain before trusting other clues, at first
+SETBACKS = 0.03  # the share of changes for the worse that mending keeps, to get out of dead ends
 
 
-class Repair:
-    def __init__(self, witness: Witness, sightings: Sequence[Sighting], rng: random.Random) -> None:
+class _Line:
+    """The end of a history, by step of the game. Step `t` leads from `self[t]` to `self[t + 1]`."""
+
+    def __init__(self, world: World, end: int, steps: float) -> None:
+        self._worlds = world.line(steps)
+        self.last = world
+        self.steps = range(end + 1 - len(self._worlds), end)
+
+    def __getitem__(self, step: int) -> World:
+        return self._worlds[step - self.steps.start]
+
+    def action(self, step: int) -> str:
+        return self[step + 1].action
+
+
+class Mender:
+    """Learns, as the trail grows, which steps are hidden and which names have come to light."""
+
+    def __init__(self, witness: Witness, trail: Trail, rng: random.Random) -> None:
         self._witness = witness
-        self._sightings = sightings
+        self._trail = trail
         self._rng = rng
-        self._steps = 0
+        self._hidden: dict[int, frozenset[str]] = {}  # step -> the words that its options share
+        self._shown: set[str] = set()  # the words of the actions that the player could tell
+        self._studied: set[int] = set()
 
-    def mend(self, worlds: Sequence[World]) -> list[World]:
-        """Worlds that fit the last sighting too, from `worlds` that fit all before it."""
-        mended: list[World] = []
-        clues = self._clues()
-        while len(mended) < ENOUGH_MENDED and self._steps < MENDING_STEPS / (1 + 9 * bool(mended)):
-            line = self._replayed(self._rng.choice(worlds).history)
-            if whole := self._climb(line, clues):
-                mended.append(_world(whole))
-        return mended
+    def mend(self, worlds: Sequence[World], end: int) -> Work[World]:
+        """A world that fits sighting `end` too, from `worlds` that fit all before it.
 
-    def _climb(self, line: Line, clues: set[str]) -> Line | None:
-        """Change `line` until it takes the last step, keeping each change that loses no clue.
-
-        A whole hand that is shown at once needs one change for each of its cards.
+        It never gives up. Changes are kept if they bring the last step no further from the
+        sighting: a whole hand that is shown at once needs one for each of its cards.
         """
-        missing, fruitless = self._unexplained(line, clues), 0
-        while fruitless < PATIENCE and self._steps < MENDING_STEPS:
-            changed = self._change(line, missing or clues)
-            if len(changed) > len(self._sightings):
-                return changed
+        rng, clues = self._rng, self._trail.clues(end)
+        world, attempt = rng.choice(worlds), 0
+        while True:
+            line = _Line(world, end, RECENT << min(attempt // 4, 8))
+            yield from self._study(line)
+            # Some clues are false, such as a count that reads like a card.
+            trusted = sorted(clues - self._shown or clues)
+            if attempt % 2 and trusted:
+                trusted = rng.sample(trusted, (len(trusted) + 1) // 2)
+            patience = min(PATIENCE * (1 + attempt // 2), 20 * PATIENCE)
+            world, fits = yield from self._climb(line, frozenset(trusted), patience)
+            if fits:
+                return world
+            attempt += 1
+            if attempt % 4 == 0:
+                world = rng.choice([world, *worlds])
+
+    def _climb(self, line: _Line, clues: frozenset[str], patience: int) -> Work[tuple[World, bool]]:
+        """The world that the changes end at, and whether it has taken the last step."""
+        found, gap = yield from self._finish(line, clues)
+        fruitless = 0
+        while not found and fruitless < patience:
             fruitless += 1
-            if len(changed) == len(line):
-                left = self._unexplained(changed, clues)
-                if len(left) < len(missing):
+            edits = self._aimed_edits(line, clues)
+            yield 2 + len(line.steps) / 30
+            changed, _ = yield from self._replay(line, edits, reversible=False)
+            if changed:
+                other = _Line(changed, line.steps.stop, len(line.steps))
+                found, other_gap = yield from self._finish(other, clues)
+                if other_gap < gap:
                     fruitless = 0
-                if len(left) <= len(missing):
-                    line, missing = changed, left
-        return None
+                if other_gap <= gap or self._rng.random() < SETBACKS:
+                    line, gap = other, other_gap
+        return found or line.last, found is not None
 
-    def _unexplained(self, line: Line, clues: set[str]) -> set[str]:
-        steps = zip(line[1:], self._sightings, strict=False)
-        unseen = [action for (_, action, _), sighting in steps if sighting.action is None]
-        return clues - _words(" ".join(unseen))
+    def wander(self, world: World, end: int, visited: list[World]) -> Work[None]:
+        """A Metropolis walk over worlds that fit the first `end` sightings, noted in `visited`."""
+        rng, line = self._rng, _Line(world, end, RECENT)
+        yield from self._study(line)
+        while hidden := self._hidden_steps(line):
+            free = self._free_steps(line, hidden) if rng.random() < 0.9 else []
+            step = rng.choice(free or hidden)
+            options = self._witness.options(line[step].state, None)
+            others = [a for a in options if a != line.action(step)]
+            others = [a for a in others if not free or self._unseen(a, step)]
+            yield listing_cost(options) + len(hidden) / 30
+            if others:
+                edits = {step: rng.choice(others)}
+                changed, ratio = yield from self._replay(line, edits, reversible=True)
+                if changed and rng.random() < ratio:
+                    line = _Line(changed, end, RECENT)
+            visited.append(line.last)
 
-    def vary(self, worlds: Sequence[World], wanted: int) -> list[World]:
-        """More worlds that fit the same sightings, by a Metropolis walk from `worlds`."""
-        found = {repr(world.state): world._replace(weight=1.0) for world in worlds}
-        line = self._replayed(self._rng.choice(worlds).history)
-        while len(found) < wanted and self._steps < VARYING_STEPS:
-            changed = self._change(line, set())
-            if len(changed) == len(line):
-                ratio = 1.0
-                for (_, _, new), (_, _, old) in zip(changed, line, strict=True):
-                    ratio *= new / old
-                if self._rng.random() < ratio:
-                    line = changed
-                    found.setdefault(repr(line[-1][0]), _world(line))
-        return list(found.values())
-
-    def _replayed(self, history: Sequence[str]) -> Line:
-        line: Line = [(self._witness.model.get_initial_state(), "", 1.0)]
-        for action, sighting in zip(history, self._sightings, strict=False):
-            odds = self._witness.options(line[-1][0], sighting.action)[action]
-            line.append((self._apply(line[-1][0], action), action, odds))
-        return line
-
-    def _change(self, line: Line, clues: set[str]) -> Line:
-        """`line` with one unseen action changed, as far as it can still follow the sightings."""
-        self._steps += 1
-        unseen = [i for i in range(len(line) - 1) if self._sightings[i].action is None]
-        if not unseen:
-            return []
-        at = self._rng.choice(unseen)
-        options = self._witness.options(line[at][0], None)
-        others = [action for action in options if action != line[at + 1][1]]
-        likely = [action for action in others if clues & _words(action)]
-        if not others:
-            return []
-        action = self._rng.choice(likely if likely and self._rng.random() < 0.8 else others)
-        changed = line[: at + 1]
-        if not self._extend(changed, action, options[action]):
-            return []
-        for index in range(at + 1, len(self._sightings)):
-            options = self._witness.options(changed[-1][0], self._sightings[index].action)
-            old = line[index + 1][1] if index + 1 < len(line) else None
-            if old in options and self._extend(changed, old, options[old]):
+    def _study(self, line: _Line) -> Work[None]:
+        """A step is hidden if another action there would have looked the same."""
+        for step in line.steps:
+            if step in self._studied:
                 continue
-            choices = self._rng.sample(list(options), len(options))
-            if not any(self._extend(changed, choice, options[choice]) for choice in choices):
-                break
-        return changed
+            sighting, action = self._trail.sightings[step], line.action(step)
+            options = self._witness.options(line[step].state, sighting.action)
+            others = [other for other in options if other != action]
+            tried = self._rng.sample(others, min(len(others), 12 if len(others) <= 12 else 4))
+            cost = listing_cost(options)
+            for other in tried:
+                cost += 1
+                if self._witness.after(line[step], other, 1.0, sighting):
+                    self._hidden[step] = shared_words(options)
+                    break
+            else:
+                # The last card of a deal has no rival to compare it with.
+                alike = self._hidden.get(step - 1) or self._hidden.get(step - 2)
+                if not others and alike and alike < words(action) and self._by_chance(line, step):
+                    self._hidden[step] = alike
+                else:
+                    self._shown |= words(action)
+            self._studied.add(step)
+            yield cost
 
-    def _extend(self, line: Line, action: str, odds: float) -> bool:
-        state = self._apply(line[-1][0], action)
-        fits = self._witness.sees(state, self._sightings[len(line) - 1].observation)
-        if fits:
-            line.append((state, action, odds))
-        return fits
+    def _by_chance(self, line: _Line, step: int) -> bool:
+        return self._witness.model.get_current_player(line[step].state) == CHANCE
 
-    def _apply(self, state: State, action: str) -> State:
-        self._steps += 1
-        return self._witness.model.apply_action(state, action)
+    def _hidden_steps(self, line: _Line) -> list[int]:
+        return [step for step in line.steps if step in self._hidden]
 
-    def _clues(self) -> set[str]:
-        """Words that just appeared, such as a card's name: the missing action likely has one."""
-        before = self._sightings[-2].observation if len(self._sightings) > 1 else {}
-        changes = differences(before, self._sightings[-1].observation)
-        return {word for _, old, new in changes for word in _words(new) - _words(old)}
+    def _free_steps(self, line: _Line, hidden: list[int]) -> list[int]:
+        """The steps whose card, or the like, has not turned up since."""
+        return [step for step in hidden if self._unseen(line.action(step), step)]
 
+    def _unseen(self, action: str, step: int) -> bool:
+        return not words(action) - self._hidden[step] <= self._shown
 
-def _world(line: Line) -> World:
-    return World(line[-1][0], tuple(action for _, action, _ in line[1:]), 1.0)
+    def _finish(self, line: _Line, clues: frozenset[str]) -> Work[tuple[World | None, float]]:
+        """The line with its next step, or else a measure of how far it is from having one."""
+        witness, sighting = self._witness, self._trail.sightings[line.steps.stop]
+        options = witness.options(line.last.state, sighting.action)
+        yield listing_cost(options)
+        ranked = likeliest_first(self._rng.sample(list(options), len(options)), clues)
+        for action in ranked:
+            if found := witness.after(line.last, action, options[action], sighting):
+                return found, 0
+            yield 1
+        if not ranked:
+            return None, math.inf
+        nearest = witness.observe(witness.model.apply_action(line.last.state, ranked[0]))
+        # Between a few clues, the distance is mostly luck.
+        gap = distance(nearest, sighting.observation) / 2 if len(clues) > 2 else 0.0
+        if self._others_turn(line):
+            # The moves on offer may be what rules out the one seen, as cards of the suit led do.
+            gap += len(clues - self._at_hand(line)) + len(options) / 1000
+        return None, gap
 
+    def _others_turn(self, line: _Line) -> bool:
+        mover = self._witness.model.get_current_player(line.last.state)
+        return mover >= 0 and mover != self._witness.player
 
-def _words(value: object) -> set[str]:
-    return set(re.findall(r"[^\W_]+", str(value)))
+    def _at_hand(self, line: _Line) -> frozenset[str]:
+        """The words that the mover sees and the player does not, if that is another player."""
+        if not self._others_turn(line):
+            return frozenset()
+        model, state = self._witness.model, line.last.state
+        seen = model.get_observations(state)
+        return new_words(seen[self._witness.player], seen[model.get_current_player(state)])
+
+    def _aimed_edits(self, line: _Line, clues: frozenset[str]) -> dict[int, str]:
+        """New actions for one step or two, most often to move what the clues name."""
+        rng, hidden = self._rng, self._hidden_steps(line)
+        if not hidden or rng.random() < 0.03:  # a step may be hidden only in some worlds
+            unknown = [step for step in line.steps if self._trail.sightings[step].action is None]
+            return self._any_edit(line, rng.choice(unknown)) if unknown else {}
+        free = self._free_steps(line, hidden) or hidden
+        offered = set(words_in(self._witness.model.get_legal_actions(line.last.state)))
+        held = self._at_hand(line)
+        if self._others_turn(line):
+            suspects = self._naming(line, offered - clues, free) if rng.random() < 0.8 else []
+            suspects = suspects or self._naming(line, held - clues, free)
+        elif (holders := self._naming(line, clues - offered, free)) and rng.random() < 0.6:
+            return self._any_edit(line, rng.choice(holders))  # put a card back, to be drawn now
+        else:
+            suspects = free
+        luck = rng.random()
+        step = rng.choice(hidden if luck < 0.05 else free if luck < 0.15 else suspects or free)
+        return self._exchange(line, step, hidden, clues - held, held)
+
+    def _naming(self, line: _Line, names: Set[str], steps: list[int]) -> list[int]:
+        return [step for step in steps if (words(line.action(step)) - self._hidden[step]) & names]
+
+    def _any_edit(self, line: _Line, step: int) -> dict[int, str]:
+        """Another action for `step`, if possible one that no later step takes."""
+        taken = set(map(line.action, range(step, line.steps.stop)))
+        options = list(self._witness.options(line[step].state, None))
+        choices = [action for action in options if action not in taken] or options
+        return {step: self._rng.choice(choices)} if choices else {}
+
+    def _exchange(
+        self, line: _Line, step: int, hidden: list[int], missing: Set[str], held: Set[str]
+    ) -> dict[int, str]:
+        """Give `step` a missing or an unseen card, and its own to the step that had that one."""
+        rng, shared = self._rng, self._hidden[step]
+        old, options = line.action(step), self._witness.options(line[step].state, None)
+        alike = [other for other in hidden if self._hidden[other] == shared]
+        choices = [a for a in dict.fromkeys([*options, *map(line.action, alike)]) if a != old]
+        if not choices:
+            return {}
+        likely = [action for action in choices if missing & (words(action) - shared)]
+        if not likely or rng.random() < 0.2:
+            likely = [a for a in choices if self._unseen(a, step) and not words(a) - shared <= held]
+        new = rng.choice(likely if likely and rng.random() < 0.95 else choices)
+        partners = [other for other in alike if line.action(other) == new]
+        if partners and (new not in options or rng.random() < 0.7):
+            return {step: new, rng.choice(partners): old}
+        return {step: new}
+
+    def _replay(
+        self, line: _Line, edits: dict[int, str], *, reversible: bool
+    ) -> Work[tuple[World | None, float]]:
+        """The line's last world after the edits, if it still fits, and the Metropolis ratio.
+
+        An action that is no longer possible gives way to one that has become so, which carries a
+        changed card through a later deal or pass. Unless `reversible`, any that fits will do.
+        """
+        if not edits:
+            return None, 0.0
+        witness, rng, ratio = self._witness, self._rng, 1.0
+        world = line[min(edits)]
+        for step in range(min(edits), line.steps.stop):
+            sighting, action = self._trail.sightings[step], edits.get(step, line.action(step))
+            options = witness.options(world.state, sighting.action)
+            cost = 1 + listing_cost(options)
+            if action not in options and step not in edits:
+                former = witness.options(line[step].state, sighting.action)
+                if fresh := [option for option in options if option not in former]:
+                    action = rng.choice(fresh)
+                    ratio *= len(fresh) / max(1, len(former.keys() - options.keys()))
+            tries = [action] if action in options else []
+            if not reversible and step in self._hidden and step not in edits:
+                tries += rng.sample(list(options), min(len(options), 8))
+            for action in tries:
+                if following := witness.after(world, action, options[action], sighting):
+                    break
+                cost += 1
+            else:
+                yield cost
+                return None, 0.0
+            world = following
+            ratio *= world.odds / line[step + 1].odds
+            yield cost
+        return world, ratio

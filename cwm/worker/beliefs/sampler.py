@@ -1,76 +1,102 @@
 """Worlds to search: from a pack's own inference if that works, else from the generic beliefs."""
 
 import random
-import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from cwm.game.contract import Model, State, View
+from cwm.worker.beliefs.budget import Budget
 from cwm.worker.beliefs.filter import Beliefs
-from cwm.worker.beliefs.worlds import Witness, World, draw_evenly, sightings_of
+from cwm.worker.beliefs.inference import Inference
+from cwm.worker.beliefs.worlds import World, draw_evenly
 
-TOLERATED_FAILURES = 3
-REPLAYED_STEPS = 4000  # a decision's budget for checking histories
+STOOD_IN = "no world that fits all that was seen was found in time, so stand-ins were searched"
+
+
+@dataclass(frozen=True)
+class Drawn:
+    worlds: Sequence[Any]  # equally likely, and encoded for the search; none if it is not our turn
+    moves: list[str]  # that the model allows there
+    fits: bool  # false for stand-ins, which prove nothing about the model
+    mismatch: str | None
+    notes: dict[str, int]
 
 
 class Sampler:
-    def __init__(self, model: Model, inference: Any, player: int, *, hidden: bool) -> None:
-        self._witness = Witness(model, player, hidden=hidden)
-        self._inference = inference
+    """One player's worlds through one game. `encode` turns a state into what the search takes."""
+
+    def __init__(
+        self,
+        model: Model,
+        inference: Any,
+        player: int,
+        *,
+        hidden: bool,
+        encode: Callable[[State], Any] = lambda state: state,
+    ) -> None:
+        self.player = player
         self._beliefs = Beliefs(model, player, hidden=hidden)
-        self.mismatch: str | None = None
-        self.inference_failure: str | None = None
+        self._witness = self._beliefs.witness
+        self._inference = inference and Inference(inference, self._witness, self._beliefs.trail)
+        self._encode = encode
+        self._view: View = []
 
-    def states(self, view: View, count: int, rng: random.Random, deadline: float) -> list[State]:
-        """Up to `count` equally likely states, and at least one."""
-        if hasattr(self._inference, "resample_state"):
-            worlds = self._proposed(self._state, view, count, rng, deadline)
-        else:
-            affordable = min(count, max(8, REPLAYED_STEPS // len(view)))
-            worlds = self._proposed(self._history, view, affordable, rng, deadline)
-        return [world.state for world in worlds or self._generic(view, count, rng)]
+    def see(self, view: View, keep: int = 0) -> None:
+        """Take in a view, of which the first `keep` steps are known to be as in the last."""
+        self._view = view
+        self._beliefs.see(view, keep)
 
-    def histories(self, view: View, count: int, rng: random.Random) -> list[list[str]]:
-        worlds = self._proposed(self._history, view, count, rng, float("inf"))
-        worlds = worlds or self._generic(view, count, rng)
-        return [list(worlds[i % len(worlds)].history) for i in range(count)]
-
-    def _generic(self, view: View, count: int, rng: random.Random) -> list[World]:
-        self._beliefs.update(view, rng)
-        self.mismatch = self._beliefs.mismatch
-        worlds = self._beliefs.worlds
-        if len(worlds) == 1:
-            return worlds
-        return draw_evenly(worlds, [world.weight for world in worlds], count, rng)
-
-    def _proposed(
-        self, propose: Any, view: View, count: int, rng: random.Random, deadline: float
-    ) -> list[World]:
-        """The proposals that fit the view. Too many that do not end the attempt."""
-        self.mismatch = self.inference_failure = None
-        worlds: list[World] = []
-        failures = 0
-        model, player = self._witness.model, self._witness.player
-        while self._inference and len(worlds) < count:
-            problem = "its world does not fit the view"
-            try:
-                world = propose(view, rng)
-                fits = world is not None and model.get_current_player(world.state) == player
-            except Exception as error:
-                fits, problem = False, repr(error)[:200]
+    def draw(
+        self, count: int, rng: random.Random, budget: Budget, legal: list[str] | None = None
+    ) -> Drawn:
+        """Up to `count` worlds. Stand-ins are chosen to allow the moves in `legal`."""
+        proposed = self._inference.states(self._view, count, rng, budget) if self._inference else []
+        worlds, mismatch, notes = self._settle(proposed, count, rng, budget)
+        model, fits = self._witness.model, STOOD_IN not in notes
+        if not self._witness.to_move(worlds[0].state):
+            return Drawn([], [], fits, mismatch, notes)
+        if not fits and legal is not None:
+            wrong = {
+                w: len(set(legal) ^ set(model.get_legal_actions(w.state))) for w in set(worlds)
+            }
+            least = min(wrong.values())
+            worlds = [world for world in worlds if wrong[world] == least]
+        try:
+            encoded = {world: self._encode(world.state) for world in dict.fromkeys(worlds)}
+        except Exception:
             if fits:
-                worlds.append(world)
-            elif (failures := failures + 1) > TOLERATED_FAILURES + len(worlds):
-                self.inference_failure = None if worlds else problem
-                break
-            if worlds and time.perf_counter() > deadline:
-                break
-        return worlds
+                raise
+            return Drawn([], [], fits, mismatch, notes)
+        moves = model.get_legal_actions(worlds[0].state)
+        return Drawn([encoded[world] for world in worlds], moves, fits, mismatch, notes)
 
-    def _state(self, view: View, rng: random.Random) -> World | None:
-        state = self._inference.resample_state(view, self._witness.player, rng)
-        return World(state, (), 1.0) if self._witness.sees(state, view[-1][0]) else None
+    def histories(self, count: int, rng: random.Random) -> tuple[list[list[str]], str | None]:
+        """Whole histories that give the view, and if they don't, why not."""
+        budget, inference = Budget(), self._inference
+        usable = inference and inference.has_histories
+        proposed = inference.histories(self._view, count, rng, budget) if usable else []
+        worlds, mismatch, notes = self._settle(proposed, count, rng, budget)
+        if STOOD_IN in notes:
+            mismatch = mismatch or "The search for one ran out of time"
+        return [list(worlds[i % len(worlds)].history) for i in range(count)], mismatch
 
-    def _history(self, view: View, rng: random.Random) -> World | None:
-        history = self._inference.resample_history(view, self._witness.player, rng)
-        state = self._witness.replay(history, sightings_of(view))
-        return None if state is None else World(state, tuple(history), 1.0)
+    def _settle(
+        self, proposed: list[World], count: int, rng: random.Random, budget: Budget
+    ) -> tuple[list[World], str | None, dict[str, int]]:
+        """The proposals if none failed, since failures skew the rest; else the generic worlds."""
+        faults = self._inference.take_faults() if self._inference else Counter[str]()
+        notes = dict(faults)
+        if proposed and not faults:
+            return proposed, None, notes
+        beliefs = self._beliefs
+        beliefs.advance(rng, budget)
+        if proposed and (beliefs.mismatch or not beliefs.exact):
+            return proposed, None, notes
+        if beliefs.behind:
+            notes[STOOD_IN] = 1
+        worlds = beliefs.worlds
+        if len(worlds) > 1:
+            worlds = draw_evenly(worlds, [world.weight for world in worlds], count, rng)
+        return worlds, beliefs.mismatch, notes
