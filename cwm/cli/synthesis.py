@@ -56,18 +56,22 @@ RESUME = "The replies so far are saved: the same command goes on from here."
 @contextmanager
 def live_progress(max_calls: int, *, as_json: bool) -> Iterator[Callable[[Progress], None]]:
     """One line for each step on standard error, above a running count of calls and tokens."""
-    started = False
+    started, detail = False, None
 
     def show(progress: Progress) -> None:
-        nonlocal started
+        nonlocal started, detail
         started = True
+        detail = progress.detail or detail
         counts = f"{progress.calls}/{max_calls} calls"
         counts += f", {progress.replayed} replayed" if progress.replayed else ""
         counts += f", {progress.tokens:,} tokens" if progress.tokens else ""
-        status.update(Text(counts))
         if progress.message:
             line = Text.assemble((f"[{counts}] ", "dim"), plain(progress.message))
+            if progress.reminder and detail:
+                line.append(f". {plain(detail)}")
             err.print(line, soft_wrap=True)
+            detail = None
+        status.update(Text(f"{counts}. {plain(detail)}" if detail else counts))
 
     try:
         with err.status(Text("Preparing")) as status:

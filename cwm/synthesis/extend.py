@@ -147,7 +147,7 @@ def _bench(run: Run, old: Draft) -> Bench:
             if failures := check_properties(pack, seed=run.seed("properties")):
                 raise ModelError(failures[0].message)
             transitions = run.choices.transitions // TEST_SHARE
-            games = planned_games(
+            played = planned_games(
                 run,
                 model,
                 pack.without(Part.FEATURES),
@@ -159,7 +159,7 @@ def _bench(run: Run, old: Draft) -> Bench:
     # Once a run has written something, the next one is another occasion and asks afresh.
     fruitful = sum(bool(extension.written) for extension in old.summary.extensions)
     occasion = digest("extend", fruitful, run.choices.seed)
-    return Bench(run, [game.actions for game in games], occasion)
+    return Bench(run, [game.actions for game in played.games], occasion)
 
 
 def _write(bench: Bench, old: Draft, wanted: Collection[Part]) -> tuple[Draft, dict[Part, str]]:

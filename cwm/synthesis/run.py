@@ -30,6 +30,8 @@ class Progress:
     calls: int
     replayed: int  # calls that an earlier run paid for
     tokens: int
+    detail: str | None = None  # how far a long step has come
+    reminder: bool = False  # the message repeats a step that is still going on
 
 
 OnProgress = Callable[[Progress], None]
@@ -56,11 +58,19 @@ class Run:
     def spent(self) -> str:
         return f"the limit of {self.choices.max_calls} LLM calls left none for it"
 
-    def say(self, message: str | None) -> None:
+    def say(
+        self, message: str | None, *, detail: str | None = None, reminder: bool = False
+    ) -> None:
         if self.on_progress:
             calls = self.transcript
             tokens = calls.input_tokens + calls.output_tokens
-            self.on_progress(Progress(message, calls.calls, calls.replayed, tokens))
+            self.on_progress(
+                Progress(message, calls.calls, calls.replayed, tokens, detail, reminder)
+            )
+
+    def tell(self, detail: str) -> None:
+        """Report how far the current step has come."""
+        self.say(None, detail=detail)
 
     @contextmanager
     def step(self, message: str) -> Iterator[None]:
@@ -71,7 +81,7 @@ class Run:
             for seconds in itertools.count(PULSE_SECONDS, PULSE_SECONDS):
                 if done.wait(PULSE_SECONDS):
                     return
-                self.say(f"{message} ({seconds} s so far)")
+                self.say(f"{message} ({seconds} s so far)", reminder=True)
 
         self.say(message)
         threading.Thread(target=pulse, daemon=True).start()

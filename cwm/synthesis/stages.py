@@ -66,13 +66,15 @@ class Stages:
                 break
             run.say(f"model.py: {headline(exam.failures[0])}")
             written = modeller.write(pack.model, (), self._keep)
-            if not (written.best and written.best.passes) or written.best.code == pack.model:
+            if written.code == pack.model:  # only a search meets the fault, and no test repeats it
+                written = modeller.write(pack.model, exam.failures, self._keep)
+            if written.code in (None, pack.model):
                 draft = draft.noting(failures=exam.failures)
                 break
             attempt += 1
         if not draft.summary.failures:  # once more, along the planner's games
             present = [r for r in (KERNEL, INFERENCE) if r.part in self._written_parts(pack)]
-            draft = with_written(self._bench, draft, present)
+            draft = with_written(self._bench, draft, present, exam.faults)
         if exam.round_trip is None:
             draft = with_inference_score(self._bench, draft)
         return self._saved(draft.noting(ok=not draft.summary.failures))

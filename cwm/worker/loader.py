@@ -70,17 +70,6 @@ def module(name: str) -> Any:
     return _modules[name]
 
 
-def invoke(target: str, args: dict[str, Any]) -> dict[str, Any]:
-    """Call a tool. A failure comes back as text that shows only the game's own frames."""
-    module_name, function = target.split(":")
-    try:
-        return {"result": getattr(sys.modules[module_name], function)(**args)}
-    except MemoryError:
-        raise  # the sandbox reports it, and replaces the worker
-    except BaseException as error:
-        return {"error": explain(error), "file": blame(error)}
-
-
 def explain(error: BaseException) -> str:
     if isinstance(error, ModelError):
         return str(error)

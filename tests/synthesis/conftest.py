@@ -4,11 +4,13 @@ from functools import partial
 import pytest
 
 from cwm.game.cache import digest
+from cwm.game.code import Part
 from cwm.runtime.kernels import check_kernel
 from cwm.runtime.searcher import Searcher
 from cwm.synthesis.model.own_play import check_render
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.contract.properties import check_properties
+from cwm.validation.features import check_features
 from support.synthesis import shorten_checks
 
 
@@ -27,6 +29,19 @@ def once(check):
     return remembered
 
 
+def once_a_code(check):
+    """For checks whose cost is a compile: other seeds and lines would show no more here."""
+    results = {}
+
+    def remembered(pack, **options):
+        if (key := pack.digest_of(*Part)) not in results:
+            results[key] = check(pack, **options)
+        return results[key]
+
+    return remembered
+
+
+CHECK_KERNEL, CHECK_FEATURES = once_a_code(check_kernel), once_a_code(check_features)
 CHECKS = {
     "cwm.synthesis.model.own_play.check_properties": once(check_properties),
     "cwm.synthesis.model.own_play.check_render": once(check_render),
@@ -46,13 +61,8 @@ def short_checks(monkeypatch):
 @pytest.fixture
 def no_compiled_search(monkeypatch):
     """Kernels are compiled and checked once each, and no search is compiled around them."""
-    reports = {}
-
-    def check_once(pack, **options):
-        if pack.kernel_digest not in reports:
-            reports[pack.kernel_digest] = check_kernel(pack, **options)
-        return reports[pack.kernel_digest]
-
-    monkeypatch.setattr("cwm.synthesis.parts.kernel.check_kernel", check_once)
+    monkeypatch.setattr("cwm.synthesis.parts.kernel.check_kernel", CHECK_KERNEL)
+    monkeypatch.setattr("cwm.synthesis.parts.features.check_features", CHECK_FEATURES)
+    monkeypatch.setattr("cwm.validation.features._STATES", 200)
     monkeypatch.setattr("cwm.synthesis.parts.kernel.measure_speed", lambda pack, seconds: 1.0)
     monkeypatch.setattr("cwm.validation.games.planner.Searcher", partial(Searcher, tier="python"))

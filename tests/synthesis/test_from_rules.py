@@ -8,6 +8,7 @@ from cwm.game.records import Record, read_records, write_records
 from cwm.game.store import load_pack, save_pack
 from cwm.runtime.engine import open_model
 from cwm.synthesis.model.scenarios import Claim, scenario_in
+from cwm.synthesis.new import synthesize
 from cwm.synthesis.repair import repair
 from cwm.validation.transitions.records import check_records
 from support import small_pack
@@ -193,3 +194,47 @@ def test_records_of_other_games_are_refused(tmp_path):
     (tmp_path / "log.jsonl").write_text("\n".join(map(json.dumps, lines)))
     with pytest.raises(InputError, match="go, hex, and none of nim"):
         repair(small_pack("nim").path, llm=Replier(), records=tmp_path / "log.jsonl")
+
+
+ROPE = """INFORMATION = "perfect"
+
+
+def get_initial_state():
+    return {"steps": 0, "fell": False}
+
+
+def get_current_player(state):
+    return -4 if state["fell"] or state["steps"] == 12 else state["steps"] % 2
+
+
+def get_legal_actions(state):
+    return [] if get_current_player(state) == -4 else ["back", "left", "on", "right"]
+
+
+def apply_action(state, action):
+    return {"steps": state["steps"] + 1, "fell": action != "on"}
+
+
+def get_rewards(state):
+    return [state["fell"] * (1.0 if seat == state["steps"] % 2 else -1.0) for seat in (0, 1)]
+
+
+def get_observations(state):
+    return [dict(state), dict(state)]
+
+
+def render(observation):
+    return str(observation)
+"""
+
+
+@pytest.mark.parametrize("refereed", [False, True])
+def test_a_crash_that_only_a_search_reaches_is_repaired(tmp_path, monkeypatch, refereed):
+    monkeypatch.setattr("cwm.validation.games.planner._SEARCHES", 200)
+    (truth := tmp_path / "truth.py").write_text(ROPE)
+    frayed = edited(ROPE, 'state["steps"] + 1,', 'state["steps"] + 1 + 0 // (9 - state["steps"]),')
+    llm = Replier(model=[frayed, ROPE])
+    referee = str(truth) if refereed else None
+    result = synthesize("Walk a rope.", llm=llm, out=tmp_path / "out", referee=referee, **QUICK)
+    assert result.ok and result.pack.model == ROPE
+    assert "ZeroDivisionError" in llm.prompts["model"][1]

@@ -40,7 +40,7 @@ class _Answer(BaseModel):
 
 
 def differences(
-    ours: Engine, theirs: Engine, lines: Sequence[list[str]], *, seed: int
+    ours: Engine, theirs: Engine, lines: Sequence[list[str]], *, seed: int, turn_cap: int | None
 ) -> list[Dispute]:
     """One short example of each kind of difference in play. Observations are each model's own."""
     kinds: dict[Hashable, Dispute] = {}
@@ -49,7 +49,9 @@ def differences(
         kinds.setdefault(_kind(dispute), dispute)
     starts = [[dispute.actions] for dispute in list(kinds.values())[:MAX_DIFFERENCES]]
     for start in starts or [[]]:
-        failure = find_difference(ours, theirs, seed=seed, lines=start, observations=False)
+        failure = find_difference(
+            ours, theirs, seed=seed, lines=start, observations=False, turn_cap=turn_cap
+        )
         if failure and (shrunk := _first_along(ours, theirs, failure.actions)):
             kinds[_kind(shrunk)] = shrunk
     return list(kinds.values())[:MAX_DIFFERENCES]

@@ -14,7 +14,7 @@ from cwm.game.records import Record
 from cwm.referees.source import Referee
 from cwm.synthesis.choices import Choices
 from cwm.validation.contract.shape import measure_shape
-from cwm.validation.games import sample_games
+from cwm.validation.games import SearchError, sample_games
 
 MIN_RECORDS_TO_HOLD_OUT = 8
 HELD_OUT_SHARE = 4  # one record in this many
@@ -89,6 +89,8 @@ def consulting(referee: Referee) -> Iterator[Engine]:
     try:
         with closing(referee.open()) as engine:
             yield engine
+    except SearchError:
+        raise  # of the model that played in it
     except ModelError as error:
         raise InputError(f"The referee does not work: {error}") from error
 

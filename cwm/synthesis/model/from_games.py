@@ -1,5 +1,6 @@
 """Learn a model from the rules and true games: a referee's, or recorded ones."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +17,7 @@ from cwm.synthesis.model.crossplay import best_of
 from cwm.synthesis.model.evidence import Evidence, consulting, one_view_each, without_observations
 from cwm.synthesis.model.examples import choose_samples, describe_samples
 from cwm.synthesis.model.modeller import Exam, Modeller, OnPass, Written
-from cwm.synthesis.model.own_play import check_render, own_faults, planned_games
+from cwm.synthesis.model.own_play import Played, check_render, own_faults, planned_games
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run, concurrently
 from cwm.synthesis.summary import Summary
@@ -35,6 +36,8 @@ NO_FRESH_GAMES = "Accuracy on fresh games: no records are held out of the tests.
 BEYOND_RECORDS = "Play beyond the recorded games: there is no referee."
 MAX_STORED_BYTES = 100_000
 MAX_LINES = 200
+# Hypothesis calls `ast.parse`, which can raise SystemError while another thread is in it.
+_SHRINKING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class GamesSuite:
             if failures := self._shrunk(pack) or own_faults(pack, choices.seed, self.crashes):
                 return Grade(1.0, failures), self
             seed = self.run.seed("acceptance", len(self.lessons))
-            games = self.visible(self.fresh(pack, seed, choices.transitions // 2))
+            games = self.visible(self.fresh(pack, seed, choices.transitions // 2).games)
             if games and not (report := check_records(pack, games)).ok:
                 failures = [*self._shrunk(pack, report.failures), *_messages(report)]
                 return Grade(1.0, failures), self.with_lessons(_failed(games, report))
@@ -79,18 +82,20 @@ class GamesSuite:
     def with_crash(self, error: PlayError) -> Self:
         return replace(self, crashes=(*self.crashes, error.failure.actions))
 
-    def fresh(self, pack: Pack, seed: int, transitions: int) -> list[Record]:
+    def fresh(self, pack: Pack, seed: int, transitions: int) -> Played:
         """New games from the referee, with nothing hidden."""
         evidence = self.evidence
         if evidence.referee is None:
-            return []
+            return Played([], {})
         # A planner needs a view that its model can read.
         able = evidence.observations or pack.information == "perfect"
         with consulting(evidence.referee) as referee:
-            games = planned_games(
+            played = planned_games(
                 self.run, referee, pack, seed=seed, transitions=transitions, planner=able
             )
-        return games if evidence.observations else list(map(without_observations, games))
+        if evidence.observations:
+            return played
+        return replace(played, games=list(map(without_observations, played.games)))
 
     def visible(self, games: list[Record]) -> list[Record]:
         return one_view_each(games) if self.evidence.closed_deck else games
@@ -100,13 +105,14 @@ class GamesSuite:
         evidence = self.evidence
         if evidence.referee is None or evidence.closed_deck:
             return []
-        with consulting(evidence.referee) as referee, open_model(pack) as model:
+        with _SHRINKING, consulting(evidence.referee) as referee, open_model(pack) as model:
             failure = find_difference(
                 referee,
                 model,
                 seed=self.run.seed("lockstep"),
                 lines=[failure.actions for failure in known],
                 observations=evidence.observations,
+                turn_cap=pack.settings.turn_cap,
             )
         return [failure.message] if failure else []
 
@@ -142,11 +148,19 @@ class FromGames(Modeller):
         return best_of(self.run, self.blueprint, attempts)
 
     def examine(self, pack: Pack, attempt: int) -> Exam:
-        evidence = self._evidence
-        seed = self.run.seed("exam", attempt)
-        games = self._suite.fresh(pack, seed, self.run.choices.transitions)
+        try:
+            return self._examine(pack, self.run.seed("exam", attempt))
+        except PlayError as error:
+            self._suite = self._suite.with_crash(error)
+            gaps = [] if self._evidence.referee else [BEYOND_RECORDS]
+            return Exam(failures=[str(error)], not_verified=gaps)
+
+    def _examine(self, pack: Pack, seed: int) -> Exam:
+        evidence, transitions = self._evidence, self.run.choices.transitions
+        played = self._suite.fresh(pack, seed, transitions)
+        games = played.games
         tests = self._suite.visible(games) if evidence.referee else self._held_out
-        report = check_records(pack, tests)
+        report = check_records(pack, tests, on_progress=self.run.tell)
         self._suite = self._suite.with_lessons(_failed(tests, report))
         self._note_lines(tests)
         failures, gaps = _messages(report), []
@@ -154,7 +168,12 @@ class FromGames(Modeller):
             gaps = [BEYOND_RECORDS, *([] if tests else [NO_FRESH_GAMES])]
             if failures:  # the repair learns from them, so they are fresh no more
                 self._suite, self._held_out = self._suite.with_lessons(tests), []
-            failures = failures or self._own_play(pack, seed)
+            else:  # its own planner takes the model, and then its kernel, where no record went
+                with open_model(pack) as model:
+                    played = planned_games(
+                        self.run, model, pack, seed=seed, transitions=transitions // 2
+                    )
+                self._note_lines(played.games)
         # In a closed deck the whole games are only counted: what they show goes no further.
         counted = check_records(pack, games) if evidence.closed_deck and games else report
         return Exam(
@@ -162,6 +181,7 @@ class FromGames(Modeller):
             transitions=counted.transitions,
             round_trip=report.transition if evidence.closed_deck else None,
             failures=failures,
+            faults=played.faults,
             not_verified=gaps,
         )
 
@@ -197,18 +217,6 @@ class FromGames(Modeller):
             ),
             suite=self._suite,
         )
-
-    def _own_play(self, pack: Pack, seed: int) -> list[str]:
-        """Planner games on the model itself take it, and then its kernel, where no record went."""
-        transitions = self.run.choices.transitions // 2
-        try:
-            with open_model(pack) as model:
-                games = planned_games(self.run, model, pack, seed=seed, transitions=transitions)
-        except PlayError as error:
-            self._suite = self._suite.with_crash(error)
-            return [str(error)]
-        self._note_lines(games)
-        return []
 
     def _note_lines(self, games: Sequence[Record]) -> None:
         whole = [game.actions for game in games if game.viewer is None]

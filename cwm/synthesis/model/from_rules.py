@@ -22,7 +22,7 @@ from cwm.synthesis.model import questions
 from cwm.synthesis.model.crossplay import best_of
 from cwm.synthesis.model.disputes import differences, settle
 from cwm.synthesis.model.modeller import Exam, Modeller, OnPass, Written
-from cwm.synthesis.model.own_play import check_render, own_faults, planned_games
+from cwm.synthesis.model.own_play import Played, check_render, own_faults, planned_games
 from cwm.synthesis.model.scenarios import (
     Dispute,
     Scenario,
@@ -121,8 +121,9 @@ class FromRules(Modeller):
         return replace(written, samples=samples)
 
     def examine(self, pack: Pack, attempt: int) -> Exam:
+        faults: dict[Part, str] = {}
         try:
-            self._play(pack, ("exam", attempt), planner=True)
+            faults = self._play(pack, ("exam", attempt), planner=True).faults
             failures = self._suite.grade(pack.model)[0].failures
             while not failures and self._arbitrate(pack):
                 if not (failures := self._suite.grade(pack.model)[0].failures):
@@ -134,9 +135,9 @@ class FromRules(Modeller):
                 self._suite = self._suite.with_crash(error)
             failures = [str(error)]
         try:
-            return replace(self._take_stock(pack), failures=failures)
+            return replace(self._take_stock(pack), failures=failures, faults=faults)
         except ModelError:
-            return Exam(failures=failures, not_verified=self._gaps(pack))
+            return Exam(failures=failures, faults=faults, not_verified=self._gaps(pack))
 
     def records(self, pack: Pack) -> list[Record]:
         records: list[Record] = []
@@ -165,7 +166,8 @@ class FromRules(Modeller):
         results = iter(concurrently(*jobs))
         attempts = [next(results) for _ in range(count)]
         self._second = next(results, self._second)
-        if isinstance(tests := next(results, []), NoAnswer):
+        tests: list[Scenario] | NoAnswer = next(results, [])
+        if isinstance(tests, NoAnswer):
             self._no_scenarios = tests
         else:
             self._scenarios += [test for test in tests if test not in self._scenarios]
@@ -196,10 +198,10 @@ class FromRules(Modeller):
             calls=calls,
         )
 
-    def _play(self, pack: Pack, purpose: object, *, planner: bool) -> None:
+    def _play(self, pack: Pack, purpose: object, *, planner: bool) -> Played:
         seed, transitions = self.run.seed(purpose), self.run.choices.transitions
         with open_model(pack) as model:
-            games = planned_games(
+            played = planned_games(
                 self.run,
                 model,
                 pack,
@@ -207,7 +209,8 @@ class FromRules(Modeller):
                 transitions=transitions if planner else transitions // 2,
                 planner=planner,
             )
-        self.lines = [game.actions for game in games]
+        self.lines = [game.actions for game in played.games]
+        return played
 
     def _arbitrate(self, pack: Pack) -> bool:
         """Hold one round of verdicts, and say whether it gave new tests."""
@@ -241,7 +244,8 @@ class FromRules(Modeller):
                 self.run.step("model.py: comparing it with the second model"),
                 open_model(pack.with_part(Part.MODEL, self._second)) as second,
             ):
-                return differences(model, second, self.lines, seed=self.run.seed("lockstep"))
+                seed, cap = self.run.seed("lockstep"), pack.settings.turn_cap
+                return differences(model, second, self.lines, seed=seed, turn_cap=cap)
         except ModelError as error:
             self._second = NoAnswer(f"the comparison failed ({headline(str(error))})")
             return []

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.llm.templates import render
@@ -25,12 +26,18 @@ class Written:
     stopped: str  # why there is none, if there is none
     samples: list[dict[str, Any]] | None = None  # how each did, if there were several
 
+    @property
+    def code(self) -> str | None:
+        """The model, if it passes."""
+        return self.best.code if self.best and self.best.passes else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Exam:
     """How a model did on games that no prompt has shown, and what is still in doubt."""
 
     failures: list[str] = field(default_factory=list)  # which are tests from now on
+    faults: dict[Part, str] = field(default_factory=dict)  # of other parts, met by the planner
     transition: float | None = None  # None: there was nothing to compare it with
     transitions: int = 0
     round_trip: float | None = None  # closed deck only

@@ -1,6 +1,7 @@
 """Tests that a model must pass whatever the rules say, and the games that they are run on."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from cwm.game.cache import digest
@@ -12,11 +13,13 @@ from cwm.game.records import Record
 from cwm.runtime.engine import open_model
 from cwm.runtime.program import Program
 from cwm.synthesis.asking.refine import Grade
+from cwm.synthesis.asking.variants import grade_variants
 from cwm.synthesis.rules.blueprint import unread_options
-from cwm.synthesis.rules.setup import Setup, grade_variants
+from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run
 from cwm.validation.contract.properties import check_properties
-from cwm.validation.games import sample_games
+from cwm.validation.games import SearchError, endings_for, sample_games
+from cwm.validation.report import Failure
 from cwm.worker.calls.authoring import RenderAll
 
 OWN_GAMES = 12
@@ -24,23 +27,48 @@ OWN_GAMES = 12
 Lines = Sequence[Sequence[str]]
 
 
+@dataclass(frozen=True)
+class Played:
+    games: list[Record]
+    faults: dict[Part, str]  # of the optional parts that failed in a search
+
+
 def planned_games(
     run: Run, engine: Engine, pack: Pack, *, seed: int, transitions: int, planner: bool = True
-) -> list[Record]:
-    """Random and planner-played games. They are kept, so that a rerun need not search again."""
-    name = pack.name
+) -> Played:
+    """Random and planner-played games. They are kept, so that a rerun need not search again.
+
+    Raises `PlayError` if the engine fails, or `SearchError` if the pack's model does in a search.
+    """
+    name, faults = pack.name, dict[str, str]()
+
+    def on_failure(failure: Failure) -> None:
+        if failure.kind not in set(Part):
+            raise SearchError(failure)
+        faults[failure.kind] = failure.message
 
     def play() -> list[list[str]]:
-        player = pack if planner else None
-        games = sample_games(engine, name, seed=seed, transitions=transitions, planner=player)
+        games = sample_games(
+            engine,
+            name,
+            seed=seed,
+            transitions=transitions,
+            endings=endings_for(transitions) if planner else 0,
+            turn_cap=pack.settings.turn_cap,
+            planner=pack if planner else None,
+            on_failure=on_failure,
+            on_progress=run.tell,
+        )
         return [game.actions for game in games]
 
     setup = Setup.of(pack.settings)
     key = digest(pack.files, pack.settings.referee, pack.tier, seed, transitions, *setup.key)
-    return [
+    games = [
         Record.of(f"{name}-{seed}-{number}", name, line, engine.positions(line))
         for number, line in enumerate(run.measured(key, play))
     ]
+    found = run.measured(digest("faults", key), lambda: faults)
+    return Played(games, {Part(part): fault for part, fault in found.items()})
 
 
 def own_faults(pack: Pack, seed: int, lines: Lines = ()) -> list[str]:
@@ -63,7 +91,11 @@ def _check(pack: Pack, seed: int, lines: Lines = ()) -> Grade:
         return Grade(0.0, [failure.message for failure in failures])
     with open_model(pack) as engine:
         games = sample_games(
-            engine, pack.name, seed=derive_seed(seed, "own games"), games=OWN_GAMES
+            engine,
+            pack.name,
+            seed=derive_seed(seed, "own games"),
+            games=OWN_GAMES,
+            turn_cap=pack.settings.turn_cap,
         )
     check_render(pack, [game.actions for game in games])
     return Grade(1.0)

@@ -21,7 +21,10 @@ def _prompt(pack: Pack) -> str:
 
 
 def _check(bench: Bench, pack: Pack) -> Grade:
-    report = check_inference(pack, seed=bench.run.seed("inference"), lines=bench.lines)
+    run = bench.run
+    report = check_inference(
+        pack, seed=run.seed("inference"), lines=bench.lines, on_progress=run.tell
+    )
     return Grade(report.inference or 0.0, [failure.message for failure in report.failures])
 
 

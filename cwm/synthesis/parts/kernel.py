@@ -13,6 +13,7 @@ from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run
 
 CALLS_PER_FASTER_KERNEL = 3
+VARIANT_SHARE = 4  # a variant is played for the default game's steps over this
 SPEED_ROUNDS = 3
 SPEED_SECONDS = 0.3
 MIN_GAIN = 1.03  # below this, the difference is noise
@@ -34,9 +35,8 @@ def _prompt(pack: Pack, speed: int | None = None) -> str:
 
 def _check(bench: Bench, pack: Pack) -> Grade:
     run = bench.run
-    report = check_kernel(
-        pack, seed=run.seed("kernel"), steps=run.choices.transitions, lines=bench.lines
-    )
+    steps = run.choices.transitions // (VARIANT_SHARE if pack.changed else 1)
+    report = check_kernel(pack, seed=run.seed("kernel"), steps=steps, lines=bench.lines)
     return Grade(report.accuracy, [] if report.ok else [report.message or "The kernel fails."])
 
 

@@ -8,7 +8,7 @@ from cwm.game.cache import digest
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.synthesis.asking.refine import Grade, Task, refine
-from cwm.synthesis.rules.setup import grade_variants
+from cwm.synthesis.asking.variants import grade_variants
 from cwm.synthesis.run import Run
 
 
@@ -64,7 +64,12 @@ class PartSuite:
         grade = check(self.bench, pack)
         if not grade.failures:
             bare = replace(self.bench, lines=())
-            grade = grade_variants(pack, bare.run.choices.seed, lambda other: check(bare, other))
+
+            def check_variant(variant: Pack) -> Grade:
+                bare.run.tell(f"Trying {variant.variant}")
+                return check(bare, variant)
+
+            grade = grade_variants(pack, bare.run.choices.seed, check_variant)
         return grade, self
 
 

@@ -1,6 +1,6 @@
 """The stages that add optional parts. Each takes a draft and returns one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,9 +18,15 @@ from cwm.validation.inference.check import check_inference
 RECIPES = {recipe.part: recipe for recipe in (KERNEL, INFERENCE, FEATURES, VALUE)}
 
 
-def with_written(bench: Bench, draft: Draft, recipes: Sequence[Recipe]) -> Draft:
-    """Write, or test and mend, parts that do not read each other, side by side."""
-    jobs = [partial(write_part, bench, recipe, draft.pack) for recipe in recipes]
+def with_written(
+    bench: Bench, draft: Draft, recipes: Sequence[Recipe], faults: Mapping[Part, str] | None = None
+) -> Draft:
+    """Write, or test and mend, parts that do not read each other, side by side.
+
+    `faults` are known ones, which a part's own check may miss.
+    """
+    known = {part: [fault] for part, fault in (faults or {}).items()}
+    jobs = [partial(write_part, bench, r, draft.pack, known.get(r.part, [])) for r in recipes]
     return draft.with_parts(*concurrently(*jobs))
 
 
@@ -28,7 +34,9 @@ def with_inference_score(bench: Bench, draft: Draft) -> Draft:
     if Part.INFERENCE not in draft.pack.parts:
         return draft
     with bench.run.step("inference.py: final test on fresh games"):
-        report = check_inference(draft.pack, seed=bench.run.seed("inference exam"))
+        report = check_inference(
+            draft.pack, seed=bench.run.seed("inference exam"), on_progress=bench.run.tell
+        )
     accuracy = draft.summary.accuracy.model_copy(update={"inference": report.inference})
     return draft.noting(accuracy=accuracy)
 
