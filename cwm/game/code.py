@@ -6,6 +6,27 @@ from enum import StrEnum
 OptionValue = int | bool | str
 Options = dict[str, OptionValue]
 
+# This list keeps generated code self-contained. The sandbox is the boundary, not the list.
+ALLOWED_IMPORTS = (
+    "__future__",
+    "bisect",
+    "collections",
+    "copy",
+    "dataclasses",
+    "enum",
+    "fractions",
+    "functools",
+    "heapq",
+    "itertools",
+    "json",
+    "math",
+    "operator",
+    "random",
+    "re",
+    "string",
+    "typing",
+)
+
 
 class Part(StrEnum):
     """A file of code in a pack. Only the model is required."""

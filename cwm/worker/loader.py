@@ -9,29 +9,10 @@ from types import ModuleType
 from typing import Any
 
 from cwm.errors import ModelError
+from cwm.game.code import ALLOWED_IMPORTS
 from cwm.game.contract import REQUIRED_FUNCTIONS
 from cwm.worker.compiler import bits
 
-# This list keeps generated code self-contained. The sandbox is the boundary, not the list.
-ALLOWED_IMPORTS = (
-    "__future__",
-    "bisect",
-    "collections",
-    "copy",
-    "dataclasses",
-    "enum",
-    "fractions",
-    "functools",
-    "heapq",
-    "itertools",
-    "json",
-    "math",
-    "operator",
-    "random",
-    "re",
-    "string",
-    "typing",
-)
 _ALSO_ALLOWED = {
     "model": (),
     "inference": ("model",),

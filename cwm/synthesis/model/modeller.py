@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from cwm.game.code import Part
+from cwm.game.code import ALLOWED_IMPORTS, Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.llm.templates import render
@@ -13,7 +13,6 @@ from cwm.synthesis.asking.refine import Candidate
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
 from cwm.synthesis.summary import Agreement, Question, Summary
-from cwm.worker.loader import ALLOWED_IMPORTS
 
 OnPass = Callable[[str], None]  # takes a model as soon as it has passed, from any thread
 

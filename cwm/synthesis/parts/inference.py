@@ -1,13 +1,12 @@
 """`inference.py`: a sampler of the hidden history."""
 
-from cwm.game.code import Part
+from cwm.game.code import ALLOWED_IMPORTS, Part
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.synthesis.asking.refine import Grade
 from cwm.synthesis.parts.recipe import Bench, Recipe
 from cwm.synthesis.rules.setup import Setup
 from cwm.validation.inference.check import check_inference
-from cwm.worker.loader import ALLOWED_IMPORTS
 
 
 def _prompt(pack: Pack) -> str:
