@@ -6,16 +6,16 @@ from typing import Annotated
 import typer
 
 from cwm.cli.console import GameArgument, JsonOption, SeedOption
-from cwm.cli.synthesis import (
+from cwm.cli.synthesis.flags import (
     ConversationOption,
     FasterOption,
     LlmOption,
     MaxCallsOption,
     UrlOption,
     ValuesOption,
-    live_progress,
-    report,
 )
+from cwm.cli.synthesis.progress import live_progress
+from cwm.cli.synthesis.report import report
 from cwm.game.store import load_pack
 from cwm.llm.providers import open_llm
 from cwm.synthesis.choices import Choices

@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 from cwm.cli.console import JsonOption, SeedOption
-from cwm.cli.synthesis import (
+from cwm.cli.synthesis.flags import (
     ConversationOption,
     FasterOption,
     LlmOption,
     MaxCallsOption,
     UrlOption,
     ValuesOption,
-    live_progress,
-    report,
 )
+from cwm.cli.synthesis.progress import live_progress
+from cwm.cli.synthesis.report import report
 from cwm.game.files import user_path
 from cwm.llm.providers import open_llm
 from cwm.synthesis.choices import Choices

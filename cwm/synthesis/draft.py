@@ -48,6 +48,7 @@ class Synthesis:
     summary: Summary
     installed: bool  # False if the folder's earlier pack was better, and so stays
     backup: Path | None  # a copy of the pack that this one replaced
+    retired_networks: bool  # that pack had some which do not fit this one
 
     @property
     def ok(self) -> bool:

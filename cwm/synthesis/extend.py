@@ -30,6 +30,7 @@ from cwm.synthesis.summary import Extension, Summary, read_summary
 from cwm.validation.contract.properties import check_properties
 
 NOT_OURS = "That the model follows the rules: it was not written by `cwm new`."
+NO_BETTER = "none clearly beat random rollouts"
 TEST_SHARE = 4  # the test games have a final test's transitions over this
 
 
@@ -44,7 +45,7 @@ class Extended(Synthesis):
     def ok(self) -> bool:
         if self.required:
             return not self.missed.keys() & self.required
-        return bool(self.written) or not self.missed
+        return bool(self.written) or set(self.missed.values()) <= {NO_BETTER}
 
 
 def extend(
@@ -121,7 +122,7 @@ def _extended(
     old = Draft(pack, stored or Summary(format=1, ok=True, finished=True, not_verified=[NOT_OURS]))
     in_place = folder.resolve() == pack.path.resolve()
     if in_place and not wanted:
-        return Extended(pack, old.summary.but(tier=pack.tier), True, None, [], {}, [], 0)
+        return Extended(pack, old.summary.but(tier=pack.tier), True, None, False, [], {}, [], 0)
     writer = client(llm) if wanted else None
     with claim(folder, source=pack.path) as output:
         draft, calls = old, 0
@@ -129,14 +130,14 @@ def _extended(
         if writer:
             run = Run.start(writer, output.transcript, choices, on_progress)
             draft, missed = _write(_bench(run, old), old, wanted)
-        written = [part for part in RECIPES if part in wanted and part not in missed]
-        if Part.VALUE in written and draft.summary.values and not draft.summary.values["chosen"]:
-            written.remove(Part.VALUE)  # usable, but no better than rollouts
+        changed = [part for part, code in draft.pack.parts.items() if code != pack.parts.get(part)]
+        written = [p for p in RECIPES if p in changed or (p in wanted and p not in missed)]
         summary = draft.summary.but(tier=draft.pack.tier)
         if writer:
             summary, calls = _counted(summary, run, written), run.transcript.calls
         saved = output.save(draft.pack, summary, None)
-    return Extended(saved, summary, True, output.backup, written, missed, required, calls)
+    backup, retired = output.backup, output.retired_networks
+    return Extended(saved, summary, True, backup, retired, written, missed, required, calls)
 
 
 def _bench(run: Run, old: Draft) -> Bench:
@@ -163,48 +164,46 @@ def _bench(run: Run, old: Draft) -> Bench:
 
 
 def _write(bench: Bench, old: Draft, wanted: Collection[Part]) -> tuple[Draft, dict[Part, str]]:
-    """The pack with the `wanted` parts, and with those that a new kernel has outdated."""
+    """The pack with the `wanted` parts and those that a new kernel outdates; what was missed."""
     draft = old
     missed: dict[Part, str] = {}
-
-    def settle(part: Part, attempt: Draft) -> Draft:
-        """The `attempt`, unless it failed and there is an old part that still fits."""
-        if reason := attempt.summary.shortfalls.get(part.file):
-            missed[part] = reason
-        fits = part in draft.pack.parts and (part in independent or not new_kernel)
-        if part in attempt.pack.parts or not fits:
-            return attempt
-        return draft.noting(values=attempt.summary.values) if part == Part.VALUE else draft
 
     def lacking(part: Part) -> Draft:
         return replace(draft, pack=draft.pack.without(part)).with_shortfall(part, None)
 
-    independent, new_kernel = (Part.KERNEL, Part.INFERENCE), False
-    for part in independent:
+    def settled(part: Part, attempt: Draft, *, outdated: bool = False) -> Draft:
+        """The `attempt`, unless it failed and there is an old part that still fits."""
+        if part in attempt.pack.parts:
+            return attempt
+        missed[part] = attempt.summary.shortfalls.get(part.file) or _why_no_value(attempt.summary)
+        return attempt if outdated or part not in draft.pack.parts else draft
+
+    for part in (Part.KERNEL, Part.INFERENCE):
         if part in wanted:
-            draft = settle(part, with_written(bench, lacking(part), [RECIPES[part]]))
+            draft = settled(part, with_written(bench, lacking(part), [RECIPES[part]]))
     if Part.INFERENCE in wanted and Part.INFERENCE not in missed:
         draft = with_inference_score(bench, draft)
     if Part.KERNEL in wanted and Part.KERNEL not in missed:
         draft = with_faster_kernel(bench, draft)
-    elif (
-        Part.FEATURES in wanted and Part.KERNEL in draft.pack.parts and draft.pack.tier == "python"
-    ):
+    elif Part.KERNEL in draft.pack.parts and draft.pack.tier == "python":
         draft = _with_checked_kernel(bench, draft)
 
-    new_kernel = draft.pack.kernel_digest != old.pack.kernel_digest
-    if Part.FEATURES in wanted:
-        draft = settle(Part.FEATURES, with_features(bench, lacking(Part.FEATURES)))
-    elif new_kernel and Part.FEATURES in old.pack.parts:
-        draft = settle(Part.FEATURES, with_features(bench, draft, old.pack))
-    if Part.VALUE in wanted or new_kernel:
+    outdated = draft.pack.kernel_digest != old.pack.kernel_digest
+    due = {*wanted, *(old.pack.parts if outdated else ())}
+    if Part.FEATURES in due:
+        start = None if Part.FEATURES in wanted else old.pack
+        attempt = with_features(bench, lacking(Part.FEATURES), start)
+        draft = settled(Part.FEATURES, attempt, outdated=outdated)
+    if Part.VALUE in due:
         count = bench.run.choices.values if Part.VALUE in wanted else 0
-        attempt = with_value(bench, lacking(Part.VALUE), count, old.pack if new_kernel else None)
-        entries = (attempt.summary.values or {}).get("candidates", [])
-        if count and all("failure" in entry for entry in entries):
-            missed[Part.VALUE] = entries[0]["failure"]
-        draft = settle(Part.VALUE, attempt)
+        attempt = with_value(bench, lacking(Part.VALUE), count, old.pack if outdated else None)
+        draft = settled(Part.VALUE, attempt, outdated=outdated)
     return draft, missed
+
+
+def _why_no_value(summary: Summary) -> str:
+    failures = [entry.get("failure") for entry in (summary.values or {}).get("candidates", [])]
+    return str(failures[0]) if failures and all(failures) else NO_BETTER
 
 
 def _with_checked_kernel(bench: Bench, draft: Draft) -> Draft:

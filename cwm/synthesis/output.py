@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from fnmatch import fnmatch
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,7 +19,14 @@ from cwm.game.files import read_text, user_path, write_atomic
 from cwm.game.pack import RULES_FILE, Pack
 from cwm.game.records import Record, write_records
 from cwm.game.settings import Settings
-from cwm.game.store import SETTINGS_FILE, known_games, network_file, save_pack, split_options
+from cwm.game.store import (
+    SETTINGS_FILE,
+    known_games,
+    load_pack,
+    network_file,
+    save_pack,
+    split_options,
+)
 from cwm.referees.source import REFEREE_FILE
 from cwm.synthesis.summary import SUMMARY_FILE, Summary, read_summary
 
@@ -35,6 +43,7 @@ class Output:
         self.folder = folder
         self.transcript = folder / TRANSCRIPT
         self.backup: Path | None = None  # where the pack that was here has gone
+        self.retired_networks = False
         self._source = source
         self._lock = threading.Lock()
         # The run's own inputs may be the pack's files. They are written only if we changed them.
@@ -57,6 +66,7 @@ class Output:
         With `records` of None, those of the source pack stay.
         """
         with self._lock:
+            pack = self._with_networks_that_fit(pack)
             draft = self._drafted(pack, summary, records)
             names = {*PACK_FILES, *pack.files, *map(network_file, pack.networks)}
             names |= {path.name for path in self.folder.glob(NETWORK_FILES)}
@@ -66,11 +76,13 @@ class Output:
                 if self._given.get(name) != pack.files.get(name, "")
                 and _content(draft / name) != _content(self.folder / name)
             ]
-            if self._occupied:
-                if not summary.finished or (self._needs_ok and not summary.ok):
-                    return replace(pack, path=draft)
-                if any((self.folder / name).exists() for name in changed if _is_work(name)):
-                    self._back_up(names)
+            if self._occupied and (not summary.finished or (self._needs_ok and not summary.ok)):
+                return replace(pack, path=draft)
+            lost = [name for name in changed if _is_work(name) and (self.folder / name).exists()]
+            retiring = any(fnmatch(name, NETWORK_FILES) for name in lost)
+            if retiring or (lost and self._occupied):
+                self._back_up(names)
+            self.retired_networks |= retiring
             # From here on there are only renames, which a full disk cannot stop halfway.
             for name in changed:
                 if (draft / name).exists():
@@ -88,6 +100,17 @@ class Output:
 
     def _rules_copy(self, rules_digest: str) -> Path:
         return self.transcript / f"rules-{digest(rules_digest)[:12]}.md"
+
+    def _with_networks_that_fit(self, pack: Pack) -> Pack:
+        """The folder's networks stay when a rerun arrives at the code that they were trained on."""
+        if pack.networks or not any(self.folder.glob(NETWORK_FILES)):
+            return pack
+        with suppress(InputError):
+            old, code = load_pack(self.folder), (Part.MODEL, Part.KERNEL, Part.FEATURES)
+            trained_on = old.settings.kernel_checked, old.digest_of(*code)
+            if trained_on == (pack.kernel_digest, pack.digest_of(*code)):
+                return replace(pack, networks=old.networks)
+        return pack
 
     def _drafted(self, pack: Pack, summary: Summary, records: Sequence[Record] | None) -> Path:
         """A folder with the whole pack. What the source pack had already keeps its very bytes."""

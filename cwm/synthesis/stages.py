@@ -43,7 +43,8 @@ class Stages:
         draft = draft.noting(finished=True)
         pack = self._save(draft, self.modeller.records(draft.pack))
         installed = pack.path == self.output.folder
-        return Synthesis(pack, self._account(draft), installed, self.output.backup)
+        backup, retired = self.output.backup, self.output.retired_networks
+        return Synthesis(pack, self._account(draft), installed, backup, retired)
 
     def _tested(self, earlier: Pack | None, complaints: Sequence[str]) -> Draft:
         """A model with its kernel and inference, after a fresh test that ended in no repair.

@@ -63,6 +63,10 @@ def test_new_writes_features_after_the_kernel(tmp_path):
     assert "def legal(s, out)" in llm.prompts["features"][0]
     assert load_pack(tmp_path).parts[Part.FEATURES] == FEATURES
 
+    (tmp_path / "network.safetensors").write_bytes(b"weights")
+    assert not make("nim", Replier(), tmp_path).retired_networks
+    assert load_pack(tmp_path).network == b"weights"
+
 
 @pytest.mark.parametrize("copy", [False, True])
 def test_a_missing_part_is_added_and_every_other_byte_stays(nim, tmp_path, copy):
@@ -127,6 +131,7 @@ def test_a_repair_keeps_the_network_only_if_the_code_under_it_stays(trained, cha
     pack = load_pack(trained)
     assert result.ok and pack.parts[Part.FEATURES] == (OTHER if changed else FEATURES)
     assert pack.network == (None if changed else b"weights") and bool(llm.prompts) == changed
+    assert result.retired_networks == changed
     assert not changed or (result.backup / "network.safetensors").exists()
 
 

@@ -1,47 +1,23 @@
-"""What `cwm new`, `repair` and `extend` share: options, live progress and the closing report."""
+"""The closing report of a run."""
 
 import shlex
 import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
-from rich.text import Text
 
 from cwm.cli.console import err, out, plain, print_json, share
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.settings import spell
 from cwm.game.store import known_games
-from cwm.llm.client import LLMError
 from cwm.synthesis.asking.refine import headline
-from cwm.synthesis.draft import Synthesis, SynthesisError
+from cwm.synthesis.draft import Synthesis
 from cwm.synthesis.extend import Extended
 from cwm.synthesis.parts.value import troubles
-from cwm.synthesis.run import Progress
 from cwm.synthesis.summary import Summary
-
-LlmOption = Annotated[
-    str | None,
-    typer.Option(
-        "--llm",
-        metavar="LLM",
-        help="anthropic/MODEL, openai/MODEL or exchange/DIR. Default: the one whose key is set.",
-    ),
-]
-UrlOption = Annotated[
-    str | None, typer.Option("--url", metavar="URL", help="A compatible server's base URL.")
-]
-MaxCallsOption = Annotated[int, typer.Option(metavar="N", help="The most LLM calls to make.")]
-FasterOption = Annotated[
-    int, typer.Option(metavar="N", help="Rounds of asking for a faster kernel.")
-]
-ValuesOption = Annotated[int, typer.Option(metavar="N", help="Value functions to try.")]
-ConversationOption = Annotated[
-    bool, typer.Option("--conversation", help="Repair in one chat, not in a tree of fresh prompts.")
-]
 
 FAILURES_SHOWN = 3
 UNRUN_LINES_SHOWN = 10
@@ -50,46 +26,13 @@ CONSEQUENCES = {
     "inference.py": "No inference.py passed, so the game plays from the generic sampler",
     "features.py": "No features.py passed, so the game cannot be trained yet",
 }
-RESUME = "The replies so far are saved: the same command goes on from here."
-
-
-@contextmanager
-def live_progress(max_calls: int, *, as_json: bool) -> Iterator[Callable[[Progress], None]]:
-    """One line for each step on standard error, above a running count of calls and tokens."""
-    started, detail = False, None
-
-    def show(progress: Progress) -> None:
-        nonlocal started, detail
-        started = True
-        detail = progress.detail or detail
-        counts = f"{progress.calls}/{max_calls} calls"
-        counts += f", {progress.replayed} replayed" if progress.replayed else ""
-        counts += f", {progress.tokens:,} tokens" if progress.tokens else ""
-        if progress.message:
-            line = Text.assemble((f"[{counts}] ", "dim"), plain(progress.message))
-            if progress.reminder and detail:
-                line.append(f". {plain(detail)}")
-            err.print(line, soft_wrap=True)
-            detail = None
-        status.update(Text(f"{counts}. {plain(detail)}" if detail else counts))
-
-    try:
-        with err.status(Text("Preparing")) as status:
-            yield show
-    except (KeyboardInterrupt, LLMError, OSError):
-        if started:
-            err.print(RESUME, soft_wrap=True)
-        raise
-    except SynthesisError as error:
-        if as_json:
-            print_json(error.summary.model_dump() | {"tier": None})
-        raise
 
 
 def report(result: Synthesis, *, max_calls: int, as_json: bool) -> None:
     """Say what was made and what was not, and exit with 1 if the model fell short."""
     summary, pack = result.summary, result.pack
-    play = f"cwm play {shlex.quote(_handle(pack))}"
+    handle = shlex.quote(_handle(pack))
+    play = f"cwm play {handle}"
     if as_json:
         where = {"name": pack.name, "path": str(pack.path), "play": play}
         print_json(summary.model_dump() | where | {"ok": result.ok})
@@ -99,6 +42,8 @@ def report(result: Synthesis, *, max_calls: int, as_json: bool) -> None:
         lines, calls = [*_facts(pack, summary), *_caveats(pack, summary), ""], summary.calls
     if calls >= max_calls:
         lines.append("Every call is spent. The same command with a higher --max-calls goes on.")
+    if result.retired_networks:
+        lines.append(f"The trained network no longer fits. For a new one: cwm train {handle}")
     if result.backup:
         lines.append(f"The pack that this one replaces is kept in {result.backup}.")
     if result.installed:
@@ -159,7 +104,7 @@ def _changes(result: Extended) -> Iterator[str]:
     yield f"  Written     {files or 'nothing'}, with {result.calls} of those calls"
     for part, reason in result.missed.items():
         stays = ", so the earlier one stays" * (part in result.pack.parts)
-        yield f"\nNo new {part.file} passed{stays}: {headline(reason)}"
+        yield f"\nThere is no new {part.file}{stays}: {headline(reason)}"
 
 
 def _caveats(pack: Pack, summary: Summary) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""What `cwm new`, `repair` and `extend` share."""
