@@ -13,7 +13,7 @@ from cwm.synthesis.summary import read_summary
 from cwm.validation.transitions.records import check_records
 from support.cli import run_cwm
 
-FOLDER = Path(__file__).parent / "fixtures" / "format_1"
+FOLDER = Path(__file__).parents[1] / "fixtures" / "format_1"
 KUHN = FOLDER / "kuhn"
 RECORDS = ["match", "closed_deck", "saved_game", "kuhn/records", "kuhn/reports"]
 
