@@ -70,9 +70,9 @@ def tournaments():
         with tempfile.TemporaryDirectory() as whole:
             cwm.run_tournament(out=whole, **arguments)
             records = list(map(json.loads, Path(whole, "records.jsonl").read_text().splitlines()))
-        log = Path(name, "records.jsonl")
+        log, half = Path(name, "records.jsonl"), len(records) // 2
 
-        def stop(*_, log=log, half=len(records) // 2):
+        def stop(*_, log=log, half=half):
             if log.exists() and len(log.read_text().splitlines()) >= half:
                 raise KeyboardInterrupt
 

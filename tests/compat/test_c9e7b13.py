@@ -73,7 +73,8 @@ def test_the_saved_game_goes_on_from_where_it_was():
 @pytest.mark.parametrize(
     ("name", "referee"), [("refereed", "nim_referee.py"), ("rules_alone", None)]
 )
-def test_an_unfinished_synthesis_pays_only_for_what_is_left(name, referee):
+def test_an_unfinished_synthesis_pays_only_for_what_is_left(name, referee, monkeypatch):
+    monkeypatch.setattr("cwm.synthesis.parts.kernel.measure_speed", lambda pack, seconds: 1.0)
     llm = Replier(kernel=[source("nim", "kernel.py")])
     made = cwm.synthesize(Path("nim.md"), llm=llm, out=name, referee=referee, name="nim", **QUICK)
     assert llm.prompts.keys() - {"features"} == {"kernel"}
