@@ -1,17 +1,34 @@
 import os
+import time
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
+
+KEPT_SECONDS = 24 * 3600
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def shared_cache(tmp_path_factory):
-    """One cache for the whole run, so that each kernel compiles once."""
+def shared_cache(tmp_path_factory, pytestconfig):
+    """One cache for the whole run, so that each kernel compiles once.
+
+    Machine code is kept for later runs too, since its key covers all the source that it came
+    from. `pytest --cache-clear` starts cold.
+    """
     base = tmp_path_factory.getbasetemp()
-    return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    folder.mkdir(exist_ok=True)
+    if hasattr(pytestconfig, "cache"):
+        kept = pytestconfig.cache.mkdir("compiled")
+        with suppress(OSError):  # another worker came first
+            (folder / "compiled").symlink_to(kept)
+            for file in kept.iterdir():
+                if time.time() - file.stat().st_mtime > KEPT_SECONDS:
+                    file.unlink()
+    return folder
 
 
 @pytest.fixture(scope="session", autouse=True)
