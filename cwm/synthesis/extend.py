@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from cwm.errors import InputError, ModelError, unknown
-from cwm.game.cache import digest
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.store import load_pack
@@ -157,10 +156,8 @@ def _bench(run: Run, old: Draft) -> Bench:
             )
     except ModelError as error:
         raise ModelError(f"{pack.name} fails a test, so repair it first. {error}") from error
-    # Once a run has written something, the next one is another occasion and asks afresh.
-    fruitful = sum(bool(extension.written) for extension in old.summary.extensions)
-    occasion = digest("extend", fruitful, run.choices.seed)
-    return Bench(run, [game.actions for game in played.games], occasion)
+    extended = [file for extension in old.summary.extensions for file in extension.written]
+    return Bench(run, [game.actions for game in played.games], extended)
 
 
 def _write(bench: Bench, old: Draft, wanted: Collection[Part]) -> tuple[Draft, dict[Part, str]]:

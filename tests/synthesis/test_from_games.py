@@ -44,11 +44,11 @@ def test_a_model_and_a_kernel_are_repaired_and_a_rerun_pays_only_for_new_stages(
 
     more = Replier(kernel=["CONTRACT = 1\n"])
     make("nim", more, tmp_path / "nim", faster=1)
-    assert list(more.prompts) == ["kernel"]
+    assert list(more.prompts) == ["kernel", "features"]  # which get new tries
     assert re.search(r"runs [\d,]+ simulations a second", more.prompts["kernel"][0])
     summary = json.loads((tmp_path / "nim/synthesis.json").read_text())
-    assert summary["calls_by_kind"] == {"kernel": 5, "model": 2}
-    assert (summary["input_tokens"], summary["accuracy"]["transition"]) == (700, 1)
+    assert summary["calls_by_kind"] == {"features": 4, "kernel": 5, "model": 2}
+    assert (summary["input_tokens"], summary["accuracy"]["transition"]) == (1100, 1)
     assert summary["transitions"] >= QUICK["transitions"]
     assert [row["kept"] for row in summary["kernel_speeds"]] == [True, False]
     assert load_pack(tmp_path / "nim").files["kernel.py"] == NIM_KERNEL
@@ -108,7 +108,7 @@ def test_inference_is_checked_again_along_the_games_of_the_final_test(tmp_path, 
         self.lines = [rare] * 6
         return examine(self, pack, attempt)
 
-    def random_games(model, rng):
+    def random_games(model, rng, cap):
         return [Record.of("g", "kuhn", usual, model.positions(usual))]
 
     monkeypatch.setattr(FromGames, "_note_lines", lambda self, games: None)

@@ -60,7 +60,7 @@ def speed_up(bench: Bench, pack: Pack) -> tuple[Pack, list[dict[str, object]]]:
             KERNEL.task(bench, pack),
             label=f"kernel.py (faster, round {number})",
             prompt=_prompt(pack, speed),
-            identity=digest("faster", pack.kernel_digest, number, *filter(None, [bench.occasion])),
+            identity=digest("faster", pack.kernel_digest, number, *bench.occasion(Part.KERNEL)),
             calls=CALLS_PER_FASTER_KERNEL,
         )
         attempt = refine(run, task)

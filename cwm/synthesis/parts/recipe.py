@@ -17,10 +17,16 @@ class Bench:
     """Where parts are written and tried."""
 
     run: Run
-    lines: Sequence[Sequence[str]] = field(
-        default=(), repr=False
-    )  # test games, on the default game
-    occasion: str | None = None  # sets these calls apart from those of the run that made the pack
+    lines: Sequence[Sequence[str]] = field(default=(), repr=False)  # test games, without variants
+    # In an extension, the files that earlier ones wrote. Each asks afresh for what was written
+    # before, and replays the attempts at what was not.
+    extended: Sequence[str] | None = None
+
+    def occasion(self, part: Part) -> list[str]:
+        """For the digest of a prompt: what sets it apart from those of earlier runs."""
+        if self.extended is None:
+            return []
+        return [digest("extend", self.extended.count(part.file), self.run.choices.seed)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +41,7 @@ class Recipe:
 
     def task(self, bench: Bench, pack: Pack, *number: int) -> "Task[PartSuite]":
         """The part for `pack`. Where several are written, each has a `number`."""
-        occasion = [bench.occasion] if bench.occasion else []
+        occasion = bench.occasion(self.part)
         return Task(
             part=self.part,
             kind=self.part.value,
