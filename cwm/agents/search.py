@@ -27,13 +27,14 @@ class SearchAgent:
         *,
         tier: Tier | None = None,
         use_value: bool = True,
+        use_network: bool = True,
         use_equilibrium: bool = False,
     ) -> None:
         self._pack = pack
         self._options = options
         self._notes: tuple[str, ...] = ()
         self._use_equilibrium = use_equilibrium
-        self._searcher = Searcher(pack, tier=tier, use_value=use_value)
+        self._searcher = Searcher(pack, tier=tier, use_value=use_value, use_network=use_network)
 
     def prepare(self) -> None:
         if self._solution is None:
@@ -106,6 +107,8 @@ class _Options(BaseModel):
     solver: bool = True
     reuse: bool = True
     value: bool = True
+    network: bool = True
+    tune: str = "16/0.3/0/0"
     search: Literal["auto", "mcts", "ismcts"] = "auto"
     tier: Tier | None = None
 
@@ -124,7 +127,13 @@ def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
         solver=given.solver,
         reuse=given.reuse,
         exploration=given.exploration,
+        tune=tuple(map(float, given.tune.split("/"))),
     )
     return SearchAgent(
-        pack, search, tier=given.tier, use_value=given.value, use_equilibrium=given.search == "auto"
+        pack,
+        search,
+        tier=given.tier,
+        use_value=given.value,
+        use_network=given.network and "rollouts" not in options,
+        use_equilibrium=given.search == "auto",
     )

@@ -27,6 +27,7 @@ log = logging.getLogger("cwm")
 Answer = TypeVar("Answer")
 # The parts that a search can do without, in the order in which they are suspected.
 _WITHOUT = {
+    Part.FEATURES: "the search goes without it",
     Part.VALUE: "the search uses rollouts",
     Part.KERNEL: "the game plays on the Python tier",
     Part.INFERENCE: "the generic sampler takes over",
@@ -39,7 +40,7 @@ class Searcher:
     With an explicit `tier`, a failure of any part but the inference is an error instead.
     """
 
-    def __init__(self, pack: Pack, *, tier: Tier | None = None, use_value: bool = True) -> None:
+    def __init__(self, pack: Pack, *, tier: Tier | None = None, use_value: bool = True, use_network: bool = True) -> None:
         if tier == "compiled" and Part.KERNEL not in pack.parts:
             raise ModelError(f"{pack.name} has no kernel, so it has no compiled tier.")
         self._pack = pack
@@ -49,6 +50,8 @@ class Searcher:
             self._parts.discard(Part.KERNEL)
         if not use_value:
             self._parts.discard(Part.VALUE)
+        if not (use_network and use_value and pack.network and Part.KERNEL in self._parts):
+            self._parts.discard(Part.FEATURES)
         self.failures: dict[Part, str] = {}  # the parts that were given up, and their errors
         self._program: Program | None = None
         self._view: View = []
@@ -191,4 +194,4 @@ class Searcher:
 
 
 def _given_up(part: Part) -> str:
-    return f"{part.file} failed, so {_WITHOUT[part]}"
+    return f"{'The network' if part is Part.FEATURES else part.file} failed, so {_WITHOUT[part]}"

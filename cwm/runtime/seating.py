@@ -5,6 +5,7 @@ from collections.abc import Collection
 from cwm.errors import ModelError
 from cwm.game import cache
 from cwm.game.code import Part
+from cwm.game.network import network_of
 from cwm.game.pack import Pack
 from cwm.runtime.lockstep import check_kernel
 from cwm.runtime.machine_code import MachineCode
@@ -32,16 +33,19 @@ def open_seat(pack: Pack, parts: Collection[Part]) -> Program:
     compiled = Part.KERNEL in parts
     if compiled:
         require_matching_kernel(pack)
+    network = network_of(pack) if compiled and Part.FEATURES in parts else None
+    parts = set(parts) - {Part.VALUE if network else Part.FEATURES}
     # The Python tier never runs the kernel, but `value.py` may import it.
     code = pack.code(Part.MODEL, Part.KERNEL, *sorted(parts))
     program = Program(code, [Load, *[PrepareCompiled] * compiled])
     try:
-        program.ask(Load([Part.MODEL, *sorted(set(parts) - {Part.INFERENCE})]))
+        program.ask(Load([Part.MODEL, *sorted(parts - {Part.INFERENCE})]))
         if compiled:
             # A value function may read constants of the model.
-            read = [Part.KERNEL, *[Part.VALUE, Part.MODEL] * (Part.VALUE in parts)]
+            read = [*sorted(parts - {Part.INFERENCE}), *[Part.MODEL] * (Part.VALUE in parts)]
             kept = MachineCode(pack.digest_of(*read), pack.teams, pack.hidden)
-            kept.keep(program.ask(PrepareCompiled(table_of(pack), kept.saved)))
+            weights = network.weights if network else None
+            kept.keep(program.ask(PrepareCompiled(table_of(pack), weights, kept.saved)))
         else:
             program.ask(PreparePython(table_of(pack)))
     except BaseException:

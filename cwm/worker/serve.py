@@ -4,6 +4,7 @@ import dataclasses
 import typing
 from collections.abc import Callable
 from functools import cache
+from types import UnionType
 from typing import Any, TypeVar
 
 from cwm.worker import loader
@@ -35,13 +36,21 @@ def invoke(name: str, request: dict[str, Any]) -> dict[str, Any]:
 
 
 def _built(kind: Any, fields: dict[str, Any]) -> Any:
-    nested = {name: _built(inner, fields[name]) for name, inner in _nested(kind).items()}
+    nested = {
+        name: fields[name] and _built(inner, fields[name]) for name, inner in _nested(kind).items()
+    }
     return kind(**fields | nested)
 
 
 @cache
 def _nested(kind: Any) -> dict[str, Any]:
-    return {f.name: f.type for f in dataclasses.fields(kind) if dataclasses.is_dataclass(f.type)}
+    """The fields that hold a dataclass, or perhaps None."""
+    return {
+        field.name: inner
+        for field in dataclasses.fields(kind)
+        for inner in (field.type.__args__ if isinstance(field.type, UnionType) else [field.type])
+        if dataclasses.is_dataclass(inner)
+    }
 
 
 def _plain(reply: Any) -> Any:

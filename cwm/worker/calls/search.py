@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cwm.game.contract import Tier
+from cwm.game.weights import Weights
 from cwm.worker.calls import COMPILE_SECONDS, Call, Reply
 
 DEFAULT_SIMULATIONS = 1000
@@ -21,6 +22,7 @@ class SearchOptions:
     reuse: bool = True  # keep the tree between the moves of a game
     exploration: float = 1.0  # in standard deviations of the simulations' returns
     hurry: bool = True  # stop early where there is only one move worth playing
+    tune: tuple[float, ...] = (16, 0.3, 0, 0)
 
     @property
     def simulation_limit(self) -> int:
@@ -100,6 +102,7 @@ class PrepareCompiled(Call[dict[str, str]]):
     time_limit = COMPILE_SECONDS
 
     table: Table
+    weights: Weights | None  # of the network that guides the search, if one does
     saved: dict[str, str]
 
 

@@ -12,7 +12,7 @@ from numba.np.arrayobj import populate_array
 from cwm.worker.compiler import bits
 
 # Without reference counting nothing can allocate, and bounds checks cost little.
-OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINE = OPTIONS | {"forceinline": True}
 
 _I64 = ir.IntType(64)
@@ -79,6 +79,7 @@ _HAS_DEPOSIT = binding.get_host_cpu_features().get("bmi2")
 _implement(bits.nth_bit, (lambda x, n: _nth_bit(x, n)) if _HAS_DEPOSIT else _nth_bit_by_loop)
 
 inline: Callable[[Any], Any] = register_jitable(**INLINE)
+outline: Callable[[Any], Any] = register_jitable(**OPTIONS)  # for what is big and used often
 
 
 @inline
@@ -86,6 +87,13 @@ def random_bits(rng: Any) -> int:
     """62 random bits from a counter in `rng[0]`."""
     rng[0] = _wrapping_add(rng[0], 1)
     return bits.shift_right(bits.mix(rng[0], 0), 2)
+
+
+@inline
+def uniform(rng: Any) -> float:
+    """A number from 0 up to 1."""
+    point: float = (random_bits(rng) >> 9) * 2.0**-53
+    return point
 
 
 def stack_array(dtype: Any, size: int) -> Any:

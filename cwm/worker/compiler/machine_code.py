@@ -14,6 +14,7 @@ from numba.core.registry import cpu_target
 from cwm.worker.compiler.bits import mix
 from cwm.worker.compiler.intrinsics import OPTIONS
 from cwm.worker.compiler.kernel import compiler_errors
+from cwm.worker.compiler.one_pass import in_one_pass
 
 
 def warm_up() -> None:
@@ -36,7 +37,7 @@ class Compiled:
         if self._result is None:
             signature = tuple(map(numba.typeof, example))
             dispatcher = numba.njit(build(), nogil=True, **OPTIONS)
-            with compiler_errors():
+            with compiler_errors(), in_one_pass():
                 dispatcher.compile(signature)
             self._result = dispatcher.overloads[signature]
             self.machine_code = _save(self._result)

@@ -1,5 +1,7 @@
 """A kernel's functions with the checks and the randomness that the harness owns."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from numba import types
@@ -8,12 +10,21 @@ from cwm.game.contract import CHANCE, TERMINAL
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.worker.calls.search import Table
 from cwm.worker.compiler.bits import below, mix
-from cwm.worker.compiler.intrinsics import inline, random_bits, stack_array
+from cwm.worker.compiler.intrinsics import inline, random_bits, stack_array, uniform
 from cwm.worker.compiler.kernel import Kernel
 from cwm.worker.steps import Steps, team_numbers
 
 
-def kernel_steps(kernel: Kernel, table: Table) -> Steps:
+@dataclass(frozen=True, kw_only=True)
+class KernelSteps(Steps):
+    size: int  # slots in a state
+    max_actions: int
+    has_chance: bool
+    outcome_at: Callable[[Any, float], int]  # (s, a point from 0 up to 1 along the odds)
+    is_possible: Callable[[Any, int], bool]  # (s, a move or an outcome)
+
+
+def kernel_steps(kernel: Kernel, table: Table) -> KernelSteps:
     players, hidden = table.players, table.hidden
     code, size, most = kernel.compiled, kernel.size, kernel.max_actions
     kernel_player, kernel_legal, apply = code.player, code.legal, code.apply
@@ -58,18 +69,31 @@ def kernel_steps(kernel: Kernel, table: Table) -> Steps:
     chance = getattr(code, "chance", None) or inline(lambda s, out, weights: 0)
 
     @inline
-    def random_outcome(s: Any, rng: Any) -> Any:
+    def outcome_at(s: Any, share: float) -> Any:
         outcomes, weights = new_actions(), new_weights()
         count = checked(chance(s, outcomes, weights))
         total = 0.0
         for i in range(count):
             total += weights[i]
             weights[i] = total
-        point = total * (random_bits(rng) >> 9) * 2.0**-53
+        point = total * share
         chosen = 0
         for i in range(count - 1):
             chosen += weights[i] <= point
         return outcomes[chosen]
+
+    @inline
+    def random_outcome(s: Any, rng: Any) -> Any:
+        return outcome_at(s, uniform(rng))
+
+    @inline
+    def is_possible(s: Any, action: int) -> bool:
+        actions, weights = new_actions(), new_weights()
+        by_chance = player(s) == CHANCE
+        for i in range(checked(chance(s, actions, weights)) if by_chance else legal(s, actions)):
+            if actions[i] == action:
+                return not by_chance or weights[i] > 0
+        return False
 
     random_move = listed_move if shortcut is None else shortcut_move
 
@@ -91,7 +115,12 @@ def kernel_steps(kernel: Kernel, table: Table) -> Steps:
             key = mix(key, s[i])
         return key
 
-    return Steps(
+    return KernelSteps(
+        size=size,
+        max_actions=most,
+        has_chance=hasattr(code, "chance"),
+        outcome_at=outcome_at,
+        is_possible=is_possible,
         team_of=team_numbers(table.teams),
         hidden=hidden,
         new_state=new_state,

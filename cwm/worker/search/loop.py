@@ -1,54 +1,40 @@
 """UCT and information-set MCTS as one loop, built around the functions of either tier."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from cwm.game.contract import CHANCE, TERMINAL
 from cwm.worker.compiler.bits import mix
+from cwm.worker.search.guide import Guide, Terms
 from cwm.worker.search.tree import (
     MAX_DEPTH,
     NONE,
     ROOT_EDGE,
     SOLVED,
     Tree,
-    back_up,
     expand,
     find_slot,
     note_return,
     prove,
     root_is_solved,
     select,
-    spread,
-    try_new_edge,
 )
 from cwm.worker.steps import Steps, build_sharing
 
-
-class Terms(NamedTuple):
-    """What holds for all the simulations of one search."""
-
-    rollouts: int
-    exploration: float
-    solver: bool
-    best_return: float  # of a whole game, or infinity if it or `before` is not known
-    horizon: int  # decisions until the game's cap
-    before: tuple[float, ...]  # what each seat earned on the way to the root
-
-
 Simulate = Callable[[Tree, Any, Any, int, Terms], None]  # (tree, worlds, rng, count, terms)
-_Evaluate = Callable[[Any, Any, int, Any, int], None]  # (leaf, earned, rollouts, rng, decisions)
 
 
-def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
+def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Simulate:
     """The simulation loop for `game`. `inline` makes an inner function callable on its tier."""
     # Numba freezes a closure's variables, but cannot look inside an object.
-    players, hidden, random_bits = game.players, game.hidden, game.random_bits
+    players, hidden = game.players, game.hidden
     new_state, new_actions, new_keys = game.new_state, game.new_actions, game.new_keys
     new_rewards, copy, key_of = game.new_rewards, game.copy, game.key
-    player, legal, apply, random_outcome = game.player, game.legal, game.apply, game.random_outcome
-    # With rollouts through sampled worlds, a wider search wins more (see docs/results.md).
-    wide = hidden and game.value is None
-    evaluate = inline(_by_rollouts(game) if game.value is None else _by_value(game, game.value))
+    player, legal, apply = game.player, game.legal, game.apply
+    exploration, try_edge, note_step = guide.exploration, guide.try_edge, guide.note_step
+    outcome, evaluate, back_up = guide.outcome, guide.evaluate, guide.back_up
+    alone = guide.habit is not None  # in the tree: the others play by habit
+    habit = guide.habit or inline(lambda s, mover, terms: 0)
     team_of, share = game.team_of, inline(build_sharing(game))
 
     @inline
@@ -75,8 +61,7 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
         return node
 
     def simulate(tree: Tree, worlds: Any, rng: Any, count: int, terms: Terms) -> None:
-        solver, horizon = terms.solver, terms.horizon
-        deepest = min(horizon, MAX_DEPTH)
+        solver = terms.solver
         s = new_state()
         earned = new_rewards()
         known = new_keys()  # per player, a hash of all that it has seen and done since the root
@@ -87,26 +72,30 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
             for seat in range(players):
                 earned[seat] = terms.before[seat]
                 known[seat] = seat
-            weight = terms.exploration * spread(tree)
-            if wide:  # the floor gives a gamble another try after a safe move has hidden the spread
-                weight = max(2 * weight, 0.5 * terms.exploration * tree.status[0].reach)
+            weight = terms.exploration * exploration(tree)
+            left = terms.horizon
             depth = 0
             last_chance = 0  # no chance event follows the path's moves from this level on
             link = ROOT_EDGE  # the edge that leads to this very state, if there is one
             at_leaf = False
-            mover = player(s)
-            while mover != TERMINAL and not at_leaf and depth < deepest:
+            searcher = mover = player(s)
+            while mover != TERMINAL and not at_leaf and depth < MAX_DEPTH and left > 0:
                 if hidden:
                     for seat in range(players):
-                        known[seat] = mix(known[seat], key_of(s, seat))
+                        if not alone or seat == searcher:
+                            known[seat] = mix(known[seat], key_of(s, seat))
                 if mover == CHANCE:
-                    action = random_outcome(s, rng)
+                    action = outcome(tree, depth, s, rng)
                     last_chance = depth
+                    link = NONE
+                elif alone and mover != searcher:
+                    action = habit(s, mover, terms)
+                    left -= 1
                     link = NONE
                 else:
                     index = NONE if hidden or link == NONE else tree.edges[link].child
                     if index == NONE:
-                        index = find_node(tree, s, mover, known, horizon - depth)
+                        index = find_node(tree, s, mover, known, left)
                         if index == NONE:
                             break
                         if link != NONE and tree.edges[link].child == NONE:
@@ -117,7 +106,7 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
                     if node.lease == SOLVED and (depth > 0 or node.tried == node.count):
                         link = node.choice
                     elif node.tried < node.count:
-                        link = try_new_edge(tree, node, random_bits(rng))
+                        link = try_edge(tree, node, s, mover, terms, rng)
                         at_leaf = True
                     else:
                         link = select(tree, node, weight)
@@ -127,51 +116,24 @@ def build_search(game: Steps, inline: Callable[[Any], Any]) -> Simulate:
                     step.mover = mover
                     share(earned)
                     step.earned = earned[mover]
+                    note_step(tree, depth, earned)
                     depth += 1
+                    left -= 1
                     action = tree.edges[link].action
                     if hidden:
                         known[mover] = mix(known[mover], action)
                 apply(s, action, earned)
                 mover = player(s)
 
-            over = mover == TERMINAL or depth == horizon
+            over = mover == TERMINAL or left == 0
             if not over:
-                evaluate(s, earned, terms.rollouts, rng, horizon - depth)
+                evaluate(tree, depth, s, earned, terms, rng, left)
             share(earned)
             if over and solver and not hidden:
                 prove(tree, last_chance, depth, earned, terms.best_return, team_of)
-            back_up(tree, depth, earned)
-            note_return(tree, earned[tree.path[0].mover])
+            back_up(tree, depth, earned, terms)
+            note_return(tree, earned[searcher])
             if solver and root_is_solved(tree):
                 return
 
     return simulate
-
-
-def _by_rollouts(game: Steps) -> _Evaluate:
-    players, new_rewards, roll_out = game.players, game.new_rewards, game.roll_out
-
-    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any, left: int) -> None:
-        total = new_rewards()
-        for seat in range(players):
-            total[seat] = 0.0
-        for _ in range(rollouts):
-            roll_out(leaf, total, rng, left)
-        for seat in range(players):
-            earned[seat] += total[seat] / rollouts
-
-    return evaluate
-
-
-def _by_value(game: Steps, value: Callable[[Any, Any], None]) -> _Evaluate:
-    players, new_rewards = game.players, game.new_rewards
-
-    def evaluate(leaf: Any, earned: Any, rollouts: int, rng: Any, left: int) -> None:
-        expected = new_rewards()
-        for seat in range(players):
-            expected[seat] = 0.0
-        value(leaf, expected)
-        for seat in range(players):
-            earned[seat] += expected[seat]
-
-    return evaluate

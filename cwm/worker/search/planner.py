@@ -13,7 +13,8 @@ from cwm.game.contract import State, Tier
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.playout import derive_seed
 from cwm.worker.calls.search import SearchOptions, Table
-from cwm.worker.search.loop import Simulate, Terms
+from cwm.worker.search.guide import Terms
+from cwm.worker.search.loop import Simulate
 from cwm.worker.search.tree import MAX_DEPTH, NONE, ROOT_EDGE, SOLVED, Tree, root_is_solved
 
 LONGEST_BATCH = 0.05  # seconds between two looks at the clock
@@ -30,6 +31,9 @@ class Backend(Protocol):
     max_nodes: int
     max_edges: int
     simulate: Simulate
+
+    @property
+    def network(self) -> Any: ...
 
     def new_tree(self, nodes: int, edges: int, slots: int) -> Tree: ...
     def new_rng(self, seed: int) -> Any: ...
@@ -55,13 +59,14 @@ class _Lane:
 @dataclass
 class _Move:
     visits: int = 0
+    weight: float = 0.0
     total: float = 0.0
     exact: float | None = None
     proof: int = 0
 
     @property
     def value(self) -> float:
-        return self.total / self.visits if self.exact is None else self.exact
+        return self.total / self.weight if self.exact is None else self.exact
 
 
 class Planner:
@@ -106,6 +111,8 @@ class Planner:
             math.inf if highest is None else float(highest),
             decisions_left or MAX_GAME_LENGTH + MAX_DEPTH,
             tuple(map(float, earned or [0] * table.players)),
+            self.backend.network,
+            tuple(map(float, options.tune)),
         )
         keep = same_game and options.reuse and (options.solver or not self._has_proofs)
         self._has_proofs = options.solver
@@ -214,7 +221,9 @@ class Search:
                 edge = edges[index]
                 move = moves.setdefault(int(edge.action), _Move())
                 move.visits += int(edge.visits)
-                move.total += float(edge.value * edge.visits)
+                weight = int(edge.visits) or 1e-9  # a network's prior stands until the first visit
+                move.weight += weight
+                move.total += float(edge.value) * weight
                 if edge.proof:
                     move.exact, move.proof = float(edge.value), max(move.proof, int(edge.proof))
             if root.lease == SOLVED:

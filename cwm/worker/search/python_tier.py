@@ -11,6 +11,7 @@ from cwm.game.code import Part
 from cwm.game.contract import CHANCE, Model, State, Tier, chance_probabilities
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.worker.calls.search import Table
+from cwm.worker.search.guide import plain_guide
 from cwm.worker.search.loop import build_search
 from cwm.worker.search.tree import EDGE_FIELDS, NODE_FIELDS, STATUS_FIELDS, STEP_FIELDS, Tree
 from cwm.worker.steps import Steps, team_numbers
@@ -19,6 +20,10 @@ from cwm.worker.steps import Steps, team_numbers
 def _records(fields: list[tuple[str, str]]) -> defaultdict[int, Any]:
     """Stands in for a record array, and grows as it is used."""
     return defaultdict(make_dataclass("Record", [(name, Any, 0) for name, _ in fields], slots=True))
+
+
+def _as_it_is(function: Any) -> Any:
+    return function
 
 
 def _dead_end(state: State) -> NoReturn:
@@ -32,6 +37,7 @@ class PythonTier:
 
     name: Tier = "python"
     parallel = False
+    network = None
     speed = 20_000  # simulations a second to make room for
     max_nodes = 250_000
     max_edges = 2_000_000
@@ -59,7 +65,7 @@ class PythonTier:
             value=self._estimate if value else None,
             random_bits=lambda rng: rng.getrandbits(62),
         )
-        self.simulate = build_search(game, inline=lambda function: function)
+        self.simulate = build_search(game, plain_guide(game, _as_it_is), _as_it_is)
 
     def new_tree(self, nodes: int, edges: int, slots: int) -> Tree:
         return Tree(

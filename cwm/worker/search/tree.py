@@ -33,7 +33,13 @@ EDGE_FIELDS = [
     ("child", "i4"),  # the next node, if known and no chance comes between; else NONE
     ("proof", "i4"),  # 0 until the value is exact; then a rank among moves of equal value
 ]
-STEP_FIELDS = [("node", "i4"), ("edge", "i4"), ("mover", "i8"), ("earned", "f8")]
+STEP_FIELDS = [
+    ("node", "i4"),
+    ("edge", "i4"),
+    ("mover", "i4"),
+    ("draws", "i4"),  # chance events since, counted only with a network
+    ("earned", "f8"),  # by the mover, before the move
+]
 STATUS_FIELDS = [
     ("nodes", "i8"),  # in use
     ("edges", "i8"),
@@ -52,6 +58,8 @@ class Tree(NamedTuple):
     table: Any  # [a power of two, at least 2 * node_limit]: node + 1 by key, 0 where free
     path: Any  # [MAX_DEPTH] of STEP_FIELDS: the current simulation
     status: Any  # [1] of STATUS_FIELDS
+    outlooks: Any = None  # with a network, [edge_limit, seats]: an edge's value for each seat
+    banked: Any = None  # with a network, [MAX_DEPTH, seats]: a step's `earned` for each seat
 
 
 def find_slot(tree: Tree, key: int) -> int:

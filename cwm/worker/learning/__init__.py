@@ -1,0 +1,1 @@
+"""Learning a network by self-play on a kernel."""

@@ -1,0 +1,45 @@
+"""The settings of self-play. They follow from how far training is, and from what it measures."""
+
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.worker.learning.selfplay import Plan
+
+AT_RANDOM = Plan(0.0, 0.0, 1.0, 1.0, 0.0, 0.0, MAX_GAME_LENGTH)
+WARM_UP_ROUNDS = 4
+TUNE = dict(
+    rate=1.5e-3, last=0.02, trace0=0.7, trace=0.3, htrace=0.5, blunders=1.5, heat=0.25, replays=0.3
+)
+
+
+def plan(
+    progress: float,
+    *,
+    rounds: int,
+    continued: bool,
+    hidden: bool,
+    turn_cap: int | None,
+    length: float,
+    options: float,
+    gap: float,
+) -> Plan:
+    """`length` is a game's decisions, `options` a decision's moves, and `gap` its best's lead."""
+    T = TUNE
+    left = 1 - progress
+    rate = (
+        T["rate"]
+        * max(left, T["last"])
+        * min(rounds / WARM_UP_ROUNDS, 1)
+        * (0.5 if continued else 1)
+    )
+    trace = T["htrace"] if hidden else T["trace"]
+    if not continued:  # while the values are poor, real results must reach far back
+        trace += (T["trace0"] - trace) * left**4
+    return Plan(
+        rate=rate,
+        trace=trace,
+        # Where a game can go round in circles, a win must be worth more the sooner it comes.
+        discount=0.999 if turn_cap else 1.0,
+        blunders=min(T["blunders"] / length, 0.15) * (0.3 + 0.7 * left),
+        heat=T["heat"] * gap * (0.4 + 0.6 * left),
+        replays=min(max(T["replays"] * options, 1.5), 6.0),
+        cap=turn_cap or MAX_GAME_LENGTH,
+    )

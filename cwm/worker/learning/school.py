@@ -1,0 +1,201 @@
+"""Run self-play on every core. Each thread fits its own copy, and the copies are averaged."""
+
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import numpy.random
+
+from cwm.errors import ModelError
+from cwm.game.code import Part
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.playout import derive_seed
+from cwm.game.weights import MOVE_ROWS, Weights
+from cwm.worker import loader
+from cwm.worker.calls.learning import Begin, Begun, Compare, Compared, Export, Practise, Practised
+from cwm.worker.compiler.features import Features
+from cwm.worker.compiler.kernel import Kernel
+from cwm.worker.compiler.machine_code import Compiled
+from cwm.worker.compiler.machine_code import warm_up as warm_up
+from cwm.worker.compiler.steps import kernel_steps
+from cwm.worker.learning import recipe
+from cwm.worker.learning.fitting import MOVES_KEPT, new_pupil
+from cwm.worker.learning.revealing import OFTEN, build_survey
+from cwm.worker.learning.selfplay import TALLY_FIELDS, Desk, Plan, build_practice, new_desk
+from cwm.worker.network.appraisal import WIDE
+from cwm.worker.network.weights import Network, copy_of, new_network, pack, sections, unpack
+from cwm.worker.serve import answers
+
+ROUND_SECONDS = 0.25  # between two averagings
+DECISIONS_A_CALL = 100
+SURVEY_STEPS = 100_000
+EXAMPLES = 400_000  # remembered, by all threads together
+EXAMPLE_BYTES = 1_000_000_000
+
+
+class School:
+    def __init__(self, call: Begin) -> None:
+        recipe.TUNE.update(call.tune)
+        table, self._cap = call.table, call.turn_cap
+        kernel = Kernel(loader.module(Part.KERNEL), hidden=table.hidden)
+        features = Features(loader.module(Part.FEATURES), kernel)
+        game = kernel_steps(kernel, table)
+        self._hidden = table.hidden
+        self._start = np.array(kernel.encode(loader.module(Part.MODEL).get_initial_state()))
+        self.compiled: dict[str, Compiled] = {}
+
+        counts = np.zeros((MOVE_ROWS, 2), np.int64)
+        if table.hidden:
+            arguments = (self._start, np.full(1, call.seed), SURVEY_STEPS, counts)
+            saved = call.saved.get("survey")
+            survey = Compiled(lambda: build_survey(game, features), arguments, saved)
+            self.compiled["survey"] = survey
+            survey.call(*arguments)
+        revealing = (counts[:, 1] > OFTEN * counts[:, 0]).astype(np.uint8)
+        with_moves = bool(revealing.any()) or kernel.max_actions > WIDE
+        network = new_network(features.size, with_moves, np.random.default_rng(call.seed))
+        if "width" in call.tune:
+            from cwm.worker.network.weights import new_layers
+
+            network = network._replace(
+                value=new_layers(
+                    features.size, int(call.tune["width"]), 32, np.random.default_rng(1)
+                )
+            )
+        self.continued = call.weights is not None and call.weights.inputs == features.size
+        if call.weights and self.continued:
+            old = unpack(call.weights)
+            network = old if old.moves.width else old._replace(moves=network.moves)
+        self._networks = [
+            copy_of(network._replace(revealing=revealing)) for _ in range(call.threads)
+        ]
+
+        examples = min(EXAMPLES, EXAMPLE_BYTES // (4 * features.max_active)) // call.threads
+        examples = max(examples, MAX_GAME_LENGTH)
+        self._desks = [
+            new_desk(
+                new_pupil(network.value, examples, features.max_active, table.players),
+                new_pupil(network.moves, examples, features.max_active, MOVES_KEPT),
+                table.players,
+                derive_seed(call.seed, thread),
+            )
+            for thread in range(call.threads)
+        ]
+        example = (network, network, self._start, self._desks[0], recipe.AT_RANDOM, 0)
+        saved = call.saved.get("practice")
+        self.compiled["practice"] = Compiled(lambda: build_practice(game, features), example, saved)
+        self._pool = ThreadPoolExecutor(call.threads)
+        self._rounds = 0
+        capped = recipe.AT_RANDOM._replace(cap=self._cap or MAX_GAME_LENGTH)
+        first = capped._replace(blunders=0.05) if self.continued else capped
+        self._lately = self._play(self._networks, first, ROUND_SECONDS)
+        self._rescale(self._lately, weight=0.0 if self.continued else 1.0)
+
+    @property
+    def network(self) -> Network:
+        return self._networks[0]
+
+    def practise(self, seconds: float, progress: float) -> Practised:
+        games = decisions = misses = 0.0
+        rounds = math.ceil(seconds / ROUND_SECONDS)
+        for _ in range(rounds):
+            self._rounds += 1
+            tally = self._play(self._networks, self._plan(progress), seconds / rounds)
+            self._average()
+            self._rescale(tally, weight=0.05)
+            self._lately = {name: 0.8 * self._lately[name] + tally[name] for name in tally}
+            games, decisions = games + tally["games"], decisions + tally["decisions"]
+            misses += tally["misses"]
+        if not math.isfinite(misses):
+            raise ModelError("The game's rewards are not finite numbers, so nothing can be learned")
+        return Practised(int(games), int(decisions), math.sqrt(misses / max(decisions, 1)))
+
+    def compare(self, other: Network, seconds: float) -> Compared:
+        plan = self._plan(1.0)._replace(rate=0.0)
+        tally = self._play([other] * len(self._desks), plan, seconds)
+        games = tally["games"]
+        mean = tally["returns"] / games
+        variance = max(tally["return_squares"] / games - mean**2, 0.0)
+        return Compared(int(games), mean, math.sqrt(variance))
+
+    def _plan(self, progress: float) -> Plan:
+        lately = self._lately
+        decisions = max(lately["decisions"], 1.0)
+        return recipe.plan(
+            progress,
+            rounds=self._rounds,
+            continued=self.continued,
+            hidden=self._hidden,
+            turn_cap=self._cap,
+            length=decisions / lately["games"],
+            options=lately["options"] / decisions,
+            gap=lately["gaps"] / decisions,
+        )
+
+    def _play(self, networks: list[Network], plan: Plan, seconds: float) -> dict[str, float]:
+        """Play on every thread, each with one of `networks`, and gather the tallies."""
+        practise, deadline = self.compiled["practice"].call, time.perf_counter() + seconds
+
+        def work(network: Network, rival: Network, desk: Desk) -> Any:
+            for name in TALLY_FIELDS:
+                if not name.endswith("_owed"):
+                    desk.tally[name] = 0
+            while not desk.tally["games"][0] or time.perf_counter() < deadline:
+                practise(network, rival, self._start, desk, plan, DECISIONS_A_CALL)
+            return desk.tally[0]
+
+        tallies = list(self._pool.map(work, networks, self._networks, self._desks))
+        gather: dict[str, Any] = {"lowest": min, "highest": max}
+        return {
+            name: float(gather.get(name, sum)(tally[name] for tally in tallies))
+            for name in TALLY_FIELDS
+        }
+
+    def _average(self) -> None:
+        for copies in zip(*(network[:2] for network in self._networks), strict=True):
+            first, *others = (layers.weights for layers in copies)
+            for other in others:
+                first += other
+            first /= len(copies)
+            for other in others:
+                other[:] = first
+
+    def _rescale(self, tally: dict[str, float], weight: float) -> None:
+        """Follow the size of the rewards, which grows with skill, and keep the values the same."""
+        old = self.network
+        seen = math.sqrt(tally["squares"] / max(tally["decisions"], 1)) or old.scale
+        scale = (1 - weight) * old.scale + weight * seen
+        lowest, highest = min(old.lowest, tally["lowest"]), max(old.highest, tally["highest"])
+        for thread, network in enumerate(self._networks):
+            for layers in network[:2]:
+                if layers.width and weight < 1:
+                    sections(layers)[2][:] *= old.scale / scale
+            self._networks[thread] = network._replace(scale=scale, lowest=lowest, highest=highest)
+
+
+_school: School
+
+
+@answers
+def begin(call: Begin) -> Begun:
+    global _school
+    _school = School(call)
+    made = {name: each.machine_code for name, each in _school.compiled.items() if each.machine_code}
+    return Begun(made, _school.continued)
+
+
+@answers
+def practise(call: Practise) -> Practised:
+    return _school.practise(call.seconds, call.progress)
+
+
+@answers
+def export(call: Export) -> Weights:
+    return pack(_school.network)
+
+
+@answers
+def compare(call: Compare) -> Compared:
+    return _school.compare(unpack(call.weights), call.seconds)
