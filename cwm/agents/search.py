@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from cwm.agents.equilibrium import Solution, solve
+from cwm.agents.levels import LEVELS, ROLLOUT_FACTOR, careless_choice, level_number
 from cwm.agents.options import read_options
 from cwm.agents.protocol import Decision, ForfeitError, Turn
 from cwm.errors import InputError, ModelError
@@ -29,11 +30,13 @@ class SearchAgent:
         use_value: bool = True,
         use_network: bool = True,
         use_equilibrium: bool = False,
+        carelessness: float = 0.0,
     ) -> None:
         self._pack = pack
         self._options = options
         self._notes: tuple[str, ...] = ()
         self._use_equilibrium = use_equilibrium
+        self._carelessness = carelessness
         self._searcher = Searcher(pack, tier=tier, use_value=use_value, use_network=use_network)
 
     def prepare(self) -> None:
@@ -62,9 +65,10 @@ class SearchAgent:
             return Decision(
                 action, tier=self._searcher.tier, fallback=f"The search failed. {cause}"
             )
+        action, _, value = careless_choice(result.moves, self._carelessness, turn.seed)
         return Decision(
-            result.action,
-            value=result.value,
+            action,
+            value=value,
             simulations=result.simulations,
             seconds=result.seconds,
             tier=result.tier,
@@ -108,6 +112,7 @@ class _Options(BaseModel):
     reuse: bool = True
     value: bool = True
     network: bool = True
+    level: str | None = None
     tune: str = "16/0.3/0/0"
     search: Literal["auto", "mcts", "ismcts"] = "auto"
     tier: Tier | None = None
@@ -119,9 +124,20 @@ def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
         raise InputError(f"{pack.name} has no kernel, so it plays only with tier=python.")
     if given.search == "mcts" and pack.hidden:
         raise InputError(f"{pack.name} has hidden information: use search=ismcts.")
+    # Asking for rollouts, or for no value function, asks for the search without a network.
+    use_network = given.network and given.value and "rollouts" not in options
+    simulations, seconds, level = given.sims, given.time, LEVELS[-1]
+    if given.level is not None:
+        if simulations or seconds:
+            raise InputError("A level sets the search's budget, so leave out sims and time.")
+        level = LEVELS[level_number(given.level) - 1]
+        factor = 1 if use_network and pack.network else ROLLOUT_FACTOR
+        simulations, seconds = (
+            (level.simulations * factor, None) if level.simulations else (None, 1)
+        )
     search = SearchOptions(
-        simulations=given.sims,
-        seconds=given.time,
+        simulations=simulations,
+        seconds=seconds,
         rollouts=given.rollouts,
         threads=given.threads or min(os.cpu_count() or 1, 64),
         solver=given.solver,
@@ -134,6 +150,7 @@ def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
         search,
         tier=given.tier,
         use_value=given.value,
-        use_network=given.network and "rollouts" not in options,
-        use_equilibrium=given.search == "auto",
+        use_network=use_network,
+        use_equilibrium=given.search == "auto" and not level.carelessness,
+        carelessness=level.carelessness,
     )

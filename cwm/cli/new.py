@@ -1,12 +1,13 @@
 """`cwm new`: make a playable game from its rules."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cwm.cli.console import JsonOption, SeedOption
+from cwm.cli.console import JsonOption, SeedOption, err, plain
 from cwm.cli.synthesis.flags import (
     ConversationOption,
     FasterOption,
@@ -17,11 +18,18 @@ from cwm.cli.synthesis.flags import (
 )
 from cwm.cli.synthesis.progress import live_progress
 from cwm.cli.synthesis.report import report
+from cwm.cli.train.display import live_training
+from cwm.errors import ModelError
 from cwm.game.files import user_path
+from cwm.game.network import network_problem
+from cwm.game.pack import Pack
 from cwm.llm.providers import open_llm
 from cwm.synthesis.choices import Choices
 from cwm.synthesis.new import synthesize
 from cwm.synthesis.rules.rulebook import MAX_FILE_BYTES, parse_rules, read_rules
+from cwm.training.train import Training, check_seconds, lacking_parts, train
+
+TRAINING_SECONDS = 60.0
 
 
 def command(
@@ -58,6 +66,10 @@ def command(
     ] = Choices.samples,
     faster: FasterOption = Choices.faster,
     values: ValuesOption = Choices.values,
+    seconds: Annotated[
+        float,
+        typer.Option("--train", metavar="SECONDS", help="Self-play at the end. 0 skips it."),
+    ] = TRAINING_SECONDS,
     conversation: ConversationOption = False,
     url: UrlOption = None,
     seed: SeedOption = 0,
@@ -68,6 +80,8 @@ def command(
     An LLM writes the game as code, and repairs it until its tests pass. Every reply is saved, so
     the same command resumes an interrupted run without paying again.
     """
+    if seconds:
+        check_seconds(seconds, "--train")
     source: str | Path
     if rules == "-":
         source = parse_rules(sys.stdin.buffer.read(MAX_FILE_BYTES), "Standard input")
@@ -92,4 +106,20 @@ def command(
             conversation=conversation,
             seed=seed,
         )
-    report(result, max_calls=max_calls, as_json=as_json)
+    trainable = seconds and result.ok and result.installed and not lacking_parts(result.pack)
+    training = _train(result.pack, seconds, seed) if trainable else None
+    report(result, max_calls=max_calls, as_json=as_json, training=training)
+
+
+def _train(pack: Pack, seconds: float, seed: int) -> Training | None:
+    """The pack is playable already, so neither Ctrl-C nor a failure here loses it."""
+    if pack.network and not network_problem(pack):
+        return None  # an earlier run of this command has trained it
+    saved = f"The game is playable, in {pack.path}. Training follows, and Ctrl-C skips it."
+    err.print(plain(saved), soft_wrap=True)
+    try:
+        with live_training(seconds) as say:
+            return train(pack, seconds=seconds, seed=seed, against_rollouts=True, on_progress=say)
+    except (KeyboardInterrupt, ModelError) as error:
+        logging.getLogger("cwm").warning("The game is not trained. %s", error)
+        return None

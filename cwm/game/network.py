@@ -40,6 +40,8 @@ class Schooling:
 
     games: int = 0
     seconds: float = 0.0
+    asked: float = 0.0  # the seconds that its latest run was given
+    unspent: float = 0.0  # of those, in a checkpoint of a run that is not over
 
 
 class _Header(BaseModel):
@@ -130,7 +132,7 @@ def decode(data: bytes) -> StoredNetwork:
             move_width=move_width,
             value=_joined(arrays, "value", rows - 1, value_width),
             moves=_joined(arrays, "moves", rows - 1, move_width) if move_width else "",
-            revealing=base64.b64encode(arrays["revealing"].reshape(MOVE_ROWS)).decode(),
+            revealing=base64.b64encode(arrays["revealing"].reshape(MOVE_ROWS).data).decode(),
             scale=header.scale,
             lowest=header.lowest,
             highest=header.highest,

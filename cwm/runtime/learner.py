@@ -14,9 +14,7 @@ from cwm.worker.calls.learning import Begin, Compare, Compared, Export, Practise
 class Learner:
     """Starts from `weights` if they fit the pack's features, and `continued` says if they did."""
 
-    def __init__(
-        self, pack: Pack, weights: Weights | None, *, threads: int, seed: int, tune={}
-    ) -> None:
+    def __init__(self, pack: Pack, weights: Weights | None, *, threads: int, seed: int) -> None:
         require_matching_kernel(pack)
         self._program = Program(pack.code(Part.MODEL, Part.KERNEL, Part.FEATURES), [Begin])
         code = pack.digest_of(Part.KERNEL, Part.FEATURES)
@@ -27,7 +25,6 @@ class Learner:
             weights=weights,
             threads=threads,
             seed=seed,
-            tune=tune,
             saved=kept.saved,
         )
         try:

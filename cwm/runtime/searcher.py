@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from cwm.errors import ModelError
 from cwm.game.code import Part
 from cwm.game.contract import Tier, View, shared_prefix
+from cwm.game.network import network_problem
 from cwm.game.pack import Pack
 from cwm.runtime.program import Program
 from cwm.runtime.seating import open_seat
@@ -40,7 +41,14 @@ class Searcher:
     With an explicit `tier`, a failure of any part but the inference is an error instead.
     """
 
-    def __init__(self, pack: Pack, *, tier: Tier | None = None, use_value: bool = True, use_network: bool = True) -> None:
+    def __init__(
+        self,
+        pack: Pack,
+        *,
+        tier: Tier | None = None,
+        use_value: bool = True,
+        use_network: bool = True,
+    ) -> None:
         if tier == "compiled" and Part.KERNEL not in pack.parts:
             raise ModelError(f"{pack.name} has no kernel, so it has no compiled tier.")
         self._pack = pack
@@ -53,6 +61,10 @@ class Searcher:
         if not (use_network and use_value and pack.network and Part.KERNEL in self._parts):
             self._parts.discard(Part.FEATURES)
         self.failures: dict[Part, str] = {}  # the parts that were given up, and their errors
+        if Part.FEATURES in self._parts and (problem := network_problem(pack)):
+            self._give_up(Part.FEATURES, problem)
+        elif use_network and use_value and pack.networks and not pack.network:
+            log.warning("%s has no network of its own yet. `cwm train` makes one.", pack.label)
         self._program: Program | None = None
         self._view: View = []
         self._game: tuple[str, int] | None = None
@@ -158,14 +170,18 @@ class Searcher:
                 first = error
                 break
             for part in suspects:
-                self.failures[part] = str(first)
-                cause = str(first).strip().rpartition("\n")[2][:300]
-                log.warning("%s: %s. %s", self._pack.label, _given_up(part), cause)
+                self._give_up(part, str(first))
             return answer
         if self._parts != parts:  # the fault is the model's own, so take them back
             self.close()
             self._parts = parts
         raise first
+
+    def _give_up(self, part: Part, problem: str) -> None:
+        self._parts.discard(part)
+        self.failures[part] = problem
+        cause = problem.strip().rpartition("\n")[2][:300]
+        log.warning("%s: %s. %s", self._pack.label, _given_up(part), cause)
 
     def _twice(self, attempt: Callable[[Program], Answer]) -> Answer:
         """A worker that dies gets a second chance: it may have been killed from outside."""
@@ -194,4 +210,8 @@ class Searcher:
 
 
 def _given_up(part: Part) -> str:
-    return f"{'The network' if part is Part.FEATURES else part.file} failed, so {_WITHOUT[part]}"
+    what = "The network" if part is Part.FEATURES else part.file
+    return f"{what} failed, so {_WITHOUT[part]}"
+
+
+NETWORK_FAILED = _given_up(Part.FEATURES)

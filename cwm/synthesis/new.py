@@ -57,9 +57,7 @@ def synthesize(
     modeller = choose_modeller(Blueprint(text, settings, setup), true_game, games, choices)
     with claim(folder, inputs) as output:
         run = Run.start(writer, output.transcript, choices, on_progress)
-        result = Stages(modeller(run), output).complete()
-        # The pack is saved and playable from here on, and the folder is still ours.
-        return result
+        return Stages(modeller(run), output).complete()
 
 
 def _setup_beside(rules: Path) -> Setup:

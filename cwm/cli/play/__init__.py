@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from cwm.agents.levels import LEVELS, level_number
 from cwm.cli.console import GameArgument
 from cwm.cli.play.terminal import Terminal
+from cwm.errors import InputError
 from cwm.game.staleness import stale_rules
 from cwm.game.store import load_pack
 from cwm.play.saves import open_saved
@@ -25,6 +27,14 @@ def command(
             f" human, random or cwm:sims=200.  [default: {DEFAULT_AGENT}]",
         ),
     ] = None,
+    level: Annotated[
+        str | None,
+        typer.Option(
+            metavar="L",
+            help=f"How well the others play: 1 to {len(LEVELS)}, or"
+            f" {', '.join(level.name for level in LEVELS)}.  [default: {LEVELS[-1].name}]",
+        ),
+    ] = None,
     seat: Annotated[
         int | None, typer.Option(metavar="N", help="Your seat, counted from 0.  [default: 0]")
     ] = None,
@@ -36,6 +46,10 @@ def command(
     ] = None,
 ) -> None:
     """Play a game in the terminal. Type `help` at the prompt for hints, undo and saving."""
+    if level is not None:
+        if vs:
+            raise InputError("--level chooses the opponents, so leave out --vs.")
+        vs = [f"cwm:level={LEVELS[level_number(level) - 1].name}"]
     pack = load_pack(game)
     saved = open_saved(resume, pack) if resume else None
     pack = saved.pack if saved else pack

@@ -9,6 +9,7 @@ from typing import Any
 import typer
 
 from cwm.cli.console import err, out, plain, print_json, share
+from cwm.cli.train.display import describe, training_json
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.settings import spell
@@ -18,6 +19,7 @@ from cwm.synthesis.draft import Synthesis
 from cwm.synthesis.extend import Extended
 from cwm.synthesis.parts.value import troubles
 from cwm.synthesis.summary import Summary
+from cwm.training.train import Training
 
 FAILURES_SHOWN = 3
 UNRUN_LINES_SHOWN = 10
@@ -28,18 +30,26 @@ CONSEQUENCES = {
 }
 
 
-def report(result: Synthesis, *, max_calls: int, as_json: bool) -> None:
+def report(
+    result: Synthesis, *, max_calls: int, as_json: bool, training: Training | None = None
+) -> None:
     """Say what was made and what was not, and exit with 1 if the model fell short."""
     summary, pack = result.summary, result.pack
     handle = shlex.quote(_handle(pack))
     play = f"cwm play {handle}"
     if as_json:
         where = {"name": pack.name, "path": str(pack.path), "play": play}
-        print_json(summary.model_dump() | where | {"ok": result.ok})
+        trained = {"training": training_json(training)} if training else {}
+        print_json(summary.model_dump() | where | {"ok": result.ok} | trained)
+    facts = list(_facts(pack, summary))
+    if training:
+        facts += describe(training)
+    elif Part.FEATURES in pack.parts and not pack.network:
+        facts.append("  Features    features.py is there, so `cwm train` can learn the game")
     if isinstance(result, Extended):
-        lines, calls = [*_facts(pack, summary), *_changes(result), ""], result.calls
+        lines, calls = [*facts, *_changes(result), ""], result.calls
     else:
-        lines, calls = [*_facts(pack, summary), *_caveats(pack, summary), ""], summary.calls
+        lines, calls = [*facts, *_caveats(pack, summary), ""], summary.calls
     if calls >= max_calls:
         lines.append("Every call is spent. The same command with a higher --max-calls goes on.")
     if result.retired_networks:
@@ -85,8 +95,6 @@ def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
         yield f"  Speed       {kept[-1]['simulations_per_second']:,} simulations a second"
     if summary.values:
         yield f"  Heuristic   {_heuristic(summary.values)}"
-    if Part.FEATURES in pack.parts:
-        yield "  Features    features.py is there, so `cwm train` can learn the game"
 
 
 def _heuristic(tournament: dict[str, Any]) -> str:

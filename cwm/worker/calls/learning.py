@@ -40,7 +40,6 @@ class Begin(_LearningCall[Begun]):
     weights: Weights | None
     threads: int
     seed: int
-    tune: dict[str, float]
     saved: dict[str, str]
 
 

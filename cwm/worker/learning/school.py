@@ -37,7 +37,6 @@ EXAMPLE_BYTES = 1_000_000_000
 
 class School:
     def __init__(self, call: Begin) -> None:
-        recipe.TUNE.update(call.tune)
         table, self._cap = call.table, call.turn_cap
         kernel = Kernel(loader.module(Part.KERNEL), hidden=table.hidden)
         features = Features(loader.module(Part.FEATURES), kernel)
@@ -56,14 +55,6 @@ class School:
         revealing = (counts[:, 1] > OFTEN * counts[:, 0]).astype(np.uint8)
         with_moves = bool(revealing.any()) or kernel.max_actions > WIDE
         network = new_network(features.size, with_moves, np.random.default_rng(call.seed))
-        if "width" in call.tune:
-            from cwm.worker.network.weights import new_layers
-
-            network = network._replace(
-                value=new_layers(
-                    features.size, int(call.tune["width"]), 32, np.random.default_rng(1)
-                )
-            )
         self.continued = call.weights is not None and call.weights.inputs == features.size
         if call.weights and self.continued:
             old = unpack(call.weights)
