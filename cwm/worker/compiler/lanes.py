@@ -38,7 +38,9 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, cou
 
 def _loader(count: int) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature.args[0], *args, count), align=4)
+        array, offset = args
+        address = _address(context, builder, signature.args[0], array, offset, count)
+        return builder.load(address, align=4)
 
     def typer(context: Any, array: Any, offset: Any) -> Any:
         return (Lanes(count)(array, types.int64), emit) if array.dtype == types.float32 else None

@@ -6,7 +6,7 @@ from cwm.worker.learning.selfplay import Plan
 AT_RANDOM = Plan(0.0, 0.0, 1.0, 1.0, 0.0, 0.0, MAX_GAME_LENGTH)
 WARM_UP_ROUNDS = 4
 TUNE = dict(
-    rate=1.5e-3, last=0.02, trace0=0.7, trace=0.3, htrace=0.5, blunders=1.5, heat=0.25, replays=0.3
+    width=128, lost=0.7, rate=3e-3, last=0.02, trace0=0.7, trace=0.3, htrace=0.5, blunders=1.5, heat=0.25, replays=0.3
 )
 
 
@@ -20,6 +20,7 @@ def plan(
     length: float,
     options: float,
     gap: float,
+    dull: float,
 ) -> Plan:
     """`length` is a game's decisions, `options` a decision's moves, and `gap` its best's lead."""
     T = TUNE
@@ -38,7 +39,7 @@ def plan(
         trace=trace,
         # Where a game can go round in circles, a win must be worth more the sooner it comes.
         discount=0.999 if turn_cap else 1.0,
-        blunders=min(T["blunders"] / length, 0.15) * (0.3 + 0.7 * left),
+        blunders=max(min(T["blunders"] / length, 0.15) * (0.3 + 0.7 * left), T["lost"]*(dull-0.95)/0.05),
         heat=T["heat"] * gap * (0.4 + 0.6 * left),
         replays=min(max(T["replays"] * options, 1.5), 6.0),
         cap=turn_cap or MAX_GAME_LENGTH,

@@ -54,7 +54,7 @@ class School:
             survey.call(*arguments)
         revealing = (counts[:, 1] > OFTEN * counts[:, 0]).astype(np.uint8)
         with_moves = bool(revealing.any()) or kernel.max_actions > WIDE
-        network = new_network(features.size, with_moves, np.random.default_rng(call.seed))
+        network = new_network(features.size, with_moves, np.random.default_rng(call.seed), recipe.TUNE["width"])
         self.continued = call.weights is not None and call.weights.inputs == features.size
         if call.weights and self.continued:
             old = unpack(call.weights)
@@ -123,6 +123,7 @@ class School:
             length=decisions / lately["games"],
             options=lately["options"] / decisions,
             gap=lately["gaps"] / decisions,
+            dull=lately["dull"] / lately["games"],
         )
 
     def _play(self, networks: list[Network], plan: Plan, seconds: float) -> dict[str, float]:

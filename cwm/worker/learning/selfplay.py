@@ -22,6 +22,7 @@ NO_EXAMPLE = -1
 BEST_MOVES_KEPT = 8  # the rest of an example's moves are drawn at random
 TALLY_FIELDS = [
     *("games", "decisions"),
+    "dull",  # games in which nobody earned anything
     "options",  # legal moves, summed over the decisions
     "gaps",  # between the best move and the second, likewise
     "misses",  # squared, between a position's value and how its game ended
@@ -197,6 +198,10 @@ def build_practice(game: KernelSteps, features: Features) -> Callable[..., None]
             tally.decisions += length
             tally.returns += earned[focus]
             tally.return_squares += earned[focus] ** 2
+            dull = True
+            for seat in range(players):
+                dull &= earned[seat] == 0
+            tally.dull += dull
             tally.values_owed += length * plan.replays if plan.rate else 0.0
             while tally.values_owed >= BATCH and desk.values.written[0]:
                 fit_values(network, desk.values, plan.rate, desk.rng)

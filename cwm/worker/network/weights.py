@@ -49,7 +49,7 @@ def new_layers(inputs: int, width: int, rows: int, rng: np.random.Generator) -> 
     return layers
 
 
-def new_network(inputs: int, with_moves: bool, rng: np.random.Generator) -> Network:
+def new_network(inputs: int, with_moves: bool, rng: np.random.Generator, widest: int) -> Network:
     """An untrained network, the widest that fits `FILE_BYTES`."""
     for value_width, move_width in WIDTHS:
         move_width *= with_moves
@@ -57,7 +57,7 @@ def new_network(inputs: int, with_moves: bool, rng: np.random.Generator) -> Netw
             weight_count(inputs, value_width, SEAT_ROWS),
             weight_count(inputs, move_width, MOVE_ROWS),
         )
-        if 2 * sum(counts) <= FILE_BYTES:
+        if 2 * sum(counts) <= FILE_BYTES and value_width <= widest:
             break
     value = new_layers(inputs, value_width, SEAT_ROWS, rng)
     moves = new_layers(inputs, move_width, MOVE_ROWS, rng)
