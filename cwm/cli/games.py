@@ -9,7 +9,8 @@ import typer
 from rich.table import Column, Table
 
 from cwm.cli.console import JsonOption, out, plain, print_json, print_trimmed
-from cwm.errors import InputError
+from cwm.errors import InputError, ModelError
+from cwm.game.network import network_of, network_problem
 from cwm.game.pack import Pack
 from cwm.game.settings import spell
 from cwm.game.store import known_games, load_pack, split_options
@@ -63,6 +64,7 @@ def _describe(pack: Pack, address: str) -> None:
         out.print(f"Teams: {' against '.join('+'.join(map(str, team)) for team in pack.teams)}")
     if settings.turn_cap:
         out.print(f"Turn cap: {settings.turn_cap:,} moves, by all players together")
+    out.print(plain(f"Network: {_network(pack)}"), soft_wrap=True)
     if not settings.options:
         out.print("It has no options.")
         return
@@ -76,6 +78,17 @@ def _describe(pack: Pack, address: str) -> None:
     name, value = next(iter(pack.options.items()))
     example = shlex.quote(f"{address}:{name}={spell(value)}")
     out.print(plain(f"\nSet them after a colon: cwm play {example}"), style="dim", soft_wrap=True)
+
+
+def _network(pack: Pack) -> str:
+    try:
+        network = network_of(pack)
+    except ModelError as error:
+        return str(error)
+    if network is None:
+        return "none. `cwm train` makes one."
+    schooling = network.schooling
+    return f"from {schooling.games:,} games of self-play, in {schooling.seconds:,.0f} s"
 
 
 def _heading(pack: Pack) -> str:
@@ -110,4 +123,5 @@ def _facts(name: str, pack: Pack) -> dict[str, object]:
         "teams": pack.teams,
         "cooperative": pack.cooperative,
         "turn_cap": pack.settings.turn_cap,
+        "network": bool(pack.network) and not network_problem(pack),
     }

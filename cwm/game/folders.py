@@ -6,9 +6,21 @@ from pathlib import Path
 
 import platformdirs
 
+_ALWAYS_BUNDLED = {
+    *("backgammon", "bargaining", "connect_four", "generalized_chess", "generalized_tic_tac_toe"),
+    *("gin_rummy", "hand_of_war", "leduc_poker", "quadranto", "tic_tac_toe"),
+}
+
 
 def bundled_games() -> Path:
     return Path(str(resources.files("cwm.games")))
+
+
+def is_reserved(name: str) -> bool:
+    """Whether `name` means a bundled game. A user's game keeps a name that was bundled after it."""
+    if name not in _ALWAYS_BUNDLED and (user_games() / name).is_dir():
+        return False
+    return (bundled_games() / name / "game.toml").exists()
 
 
 def user_games() -> Path:

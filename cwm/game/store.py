@@ -8,7 +8,7 @@ import tomli_w
 from cwm.errors import InputError, unknown
 from cwm.game.code import Part
 from cwm.game.files import parse, read_bytes, read_text, read_toml, user_path, write_atomic
-from cwm.game.folders import bundled_games, user_games
+from cwm.game.folders import bundled_games, is_reserved, user_games
 from cwm.game.limits import MAX_NETWORK_BYTES, MAX_RULES_BYTES
 from cwm.game.pack import OPENSPIEL_PREFIX, RULES_FILE, Pack
 from cwm.game.settings import Settings
@@ -17,12 +17,12 @@ SETTINGS_FILE = "game.toml"
 
 
 def known_games() -> dict[str, Path]:
-    """The folder of each game that has a name. A bundled name wins over the user's."""
-    return {
-        settings.parent.name: settings.parent
-        for root in (user_games(), bundled_games())
-        for settings in sorted(root.glob(f"*/{SETTINGS_FILE}"))
-    }
+    """The folder of each game that has a name."""
+    bundled, own = (
+        {path.parent.name: path.parent for path in sorted(root.glob(f"*/{SETTINGS_FILE}"))}
+        for root in (bundled_games(), user_games())
+    )
+    return bundled | {name: folder for name, folder in own.items() if not is_reserved(name)}
 
 
 def load_pack(game: str | Path) -> Pack:

@@ -28,13 +28,13 @@ def trust_kernel(pack: Pack) -> Pack:
 def measure_speed(pack: Pack, seconds: float = 1.0) -> float:
     """Simulations a second of processor time from the first decision, with plain rollouts."""
     with open_model(pack) as engine:
-        actions, positions = playout(engine, random.Random(0))
+        actions, positions = playout(engine, random.Random(0), turn_cap=pack.settings.turn_cap)
     first = next((n for n, position in enumerate(positions) if position.player >= 0), None)
     if first is None:
         raise ModelError("No player ever moves in this game")
     player = positions[first].player
     view = view_of(positions[: first + 1], actions[:first], player, pack.information)
-    options = SearchOptions(seconds=seconds, solver=False, reuse=False)
+    options = SearchOptions(seconds=seconds, solver=False, reuse=False, hurry=False)
     tier: Tier = "compiled" if Part.KERNEL in pack.parts else "python"
     with Searcher(pack, tier=tier, use_value=False) as searcher:
         result = searcher.search(view, player, seed=0, options=options)

@@ -6,7 +6,7 @@ from typing import Any
 
 from cwm.errors import InputError
 from cwm.game.files import parse, read_toml, user_path
-from cwm.game.folders import bundled_games, user_games
+from cwm.game.folders import is_reserved, user_games
 from cwm.game.pack import RULES_FILE
 from cwm.game.records import Record, read_records
 from cwm.game.settings import Settings
@@ -74,10 +74,9 @@ def _destination(name: str | None, out: str | Path | None, fallback: str) -> tup
         folder = user_path(out)
         return name or folder.resolve().name, folder
     if name is None:
-        taken = (bundled_games() / fallback / "game.toml").exists()
-        name = f"my_{fallback}" if taken else fallback
+        name = f"my_{fallback}" if is_reserved(fallback) else fallback
     if name != Path(name).name or name.startswith(".") or not name.strip():
         raise InputError(f"The name {name[:80]!r} cannot be a folder's. Change it, or add --out.")
-    if (bundled_games() / name / "game.toml").exists():
+    if is_reserved(name):
         raise InputError(f"A bundled game is called {name!r}. Choose another --name.")
     return name, user_games() / name

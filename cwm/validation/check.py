@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from cwm.errors import ModelError
 from cwm.game.code import Part
 from cwm.game.contract import Engine
+from cwm.game.network import network_problem
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.game.staleness import stale_rules
@@ -59,6 +60,8 @@ def check_pack(
         failures = [_in_variant(variant, failure) for failure in found.failures]
         news = [gap for gap in found.unverified if gap not in report.unverified]
         gaps += [f"with {variant.variant}, {gap}" for gap in news]
+    if problem := network_problem(pack):
+        failures = [*failures, Failure("network", problem)]
     return replace(report, failures=failures, unverified=tuple(gaps), variants=tuple(covered))
 
 
