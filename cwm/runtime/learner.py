@@ -14,7 +14,9 @@ from cwm.worker.calls.learning import Begin, Compare, Compared, Export, Practise
 class Learner:
     """Starts from `weights` if they fit the pack's features, and `continued` says if they did."""
 
-    def __init__(self, pack: Pack, weights: Weights | None, *, threads: int, seed: int) -> None:
+    def __init__(
+        self, pack: Pack, weights: Weights | None, *, seconds: float, threads: int, seed: int
+    ) -> None:
         require_matching_kernel(pack)
         self._program = Program(pack.code(Part.MODEL, Part.KERNEL, Part.FEATURES), [Begin])
         code = pack.digest_of(Part.KERNEL, Part.FEATURES)
@@ -23,6 +25,7 @@ class Learner:
             table=table_of(pack),
             turn_cap=pack.settings.turn_cap,
             weights=weights,
+            seconds=seconds,
             threads=threads,
             seed=seed,
             saved=kept.saved,

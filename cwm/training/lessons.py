@@ -44,7 +44,8 @@ def learn(
     """A run of the same length as one that was cut short does only what was left of it."""
     start, source = checkpoint.starting_point()
     say(Progress("Compiling self-play"))
-    with Learner(pack, start.weights if start else None, threads=threads, seed=seed) as learner:
+    first = start.weights if start else None
+    with Learner(pack, first, seconds=seconds, threads=threads, seed=seed) as learner:
         if start and not learner.continued:
             say(Progress(f"The features do not fit {source}, so a new one begins"))
         earlier = start.schooling if start and learner.continued else Schooling()

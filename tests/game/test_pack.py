@@ -35,3 +35,9 @@ def test_a_mistake_in_the_settings_is_named(tmp_path, old, new, message):
     settings.write_text(settings.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         load_pack(tmp_path)
+
+
+@pytest.mark.parametrize(("name", "own"), [("othello", True), ("connect_four", False)])
+def test_a_users_game_keeps_a_name_that_was_bundled_after_it(name, own):
+    save_pack(small_pack("nim"), user_games() / name)
+    assert (load_pack(name).name == "nim") == own

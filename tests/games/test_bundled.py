@@ -6,6 +6,7 @@ import pytest
 from cwm.agents.specs import make_agent
 from cwm.game.cache import digest
 from cwm.game.folders import bundled_games
+from cwm.game.network import network_problem
 from cwm.game.store import load_pack
 from cwm.play.loop import play_game
 from cwm.referees.source import open_referee
@@ -55,6 +56,14 @@ def test_the_features_keep_their_contract(name, monkeypatch):
     monkeypatch.setattr("cwm.validation.features._GAMES", (1, 50))
     report = check_features(load_pack(name))
     assert (report.failures, report.unverified) == ([], ())
+
+
+@each_game
+def test_a_bundled_network_is_current_and_small(name):
+    pack = load_pack(name)
+    assert network_problem(pack) is None
+    assert len(pack.network or b"") <= 2_000_000
+    assert (pack.path / "learning-curve.svg").exists() == (pack.network is not None)
 
 
 @each_game

@@ -38,6 +38,7 @@ class Begin(_LearningCall[Begun]):
     table: Table
     turn_cap: int | None
     weights: Weights | None
+    seconds: float  # for the whole training
     threads: int
     seed: int
     saved: dict[str, str]

@@ -6,13 +6,28 @@ from cwm.worker.learning.selfplay import Plan
 AT_RANDOM = Plan(0.0, 0.0, 1.0, 1.0, 0.0, 0.0, MAX_GAME_LENGTH)
 WARM_UP_ROUNDS = 4
 TUNE = dict(
-    width=128, lost=0.7, rate=3e-3, last=0.02, trace0=0.7, trace=0.3, htrace=0.5, blunders=1.5, heat=0.25, replays=0.3
+    width=0,
+    lost=0.7,
+    rate=3e-3,
+    last=0.02,
+    trace0=0.7,
+    trace=0.3,
+    htrace=0.5,
+    blunders=1.5,
+    heat=0.25,
+    replays=0.3,
 )
+
+
+def width(work: float) -> int:
+    """Of the first layer. A wider one learns more, but more slowly."""
+    return int(TUNE["width"]) or (256 if work >= 400 else 128)
 
 
 def plan(
     progress: float,
     *,
+    work: float,
     rounds: int,
     continued: bool,
     hidden: bool,
@@ -27,6 +42,7 @@ def plan(
     left = 1 - progress
     rate = (
         T["rate"]
+        * min((20 / work) ** 0.2, 1.3)
         * max(left, T["last"])
         * min(rounds / WARM_UP_ROUNDS, 1)
         * (0.5 if continued else 1)
@@ -39,7 +55,9 @@ def plan(
         trace=trace,
         # Where a game can go round in circles, a win must be worth more the sooner it comes.
         discount=0.999 if turn_cap else 1.0,
-        blunders=max(min(T["blunders"] / length, 0.15) * (0.3 + 0.7 * left), T["lost"]*(dull-0.95)/0.05),
+        blunders=max(
+            min(T["blunders"] / length, 0.15) * (0.3 + 0.7 * left), T["lost"] * (dull - 0.95) / 0.05
+        ),
         heat=T["heat"] * gap * (0.4 + 0.6 * left),
         replays=min(max(T["replays"] * options, 1.5), 6.0),
         cap=turn_cap or MAX_GAME_LENGTH,

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-import numpy.random
+from numpy.random import default_rng
 
 from cwm.errors import ModelError
 from cwm.game.code import Part
@@ -25,7 +25,7 @@ from cwm.worker.learning.fitting import MOVES_KEPT, new_pupil
 from cwm.worker.learning.revealing import OFTEN, build_survey
 from cwm.worker.learning.selfplay import TALLY_FIELDS, Desk, Plan, build_practice, new_desk
 from cwm.worker.network.appraisal import WIDE
-from cwm.worker.network.weights import Network, copy_of, new_network, pack, sections, unpack
+from cwm.worker.network.weights import Network, copy_of, grown, new_network, pack, sections, unpack
 from cwm.worker.serve import answers
 
 ROUND_SECONDS = 0.25  # between two averagings
@@ -54,11 +54,14 @@ class School:
             survey.call(*arguments)
         revealing = (counts[:, 1] > OFTEN * counts[:, 0]).astype(np.uint8)
         with_moves = bool(revealing.any()) or kernel.max_actions > WIDE
-        network = new_network(features.size, with_moves, np.random.default_rng(call.seed), recipe.TUNE["width"])
+        self._work = call.seconds * call.threads
+        rng = default_rng(call.seed)
+        network = new_network(features.size, with_moves, rng, recipe.width(self._work))
         self.continued = call.weights is not None and call.weights.inputs == features.size
         if call.weights and self.continued:
             old = unpack(call.weights)
-            network = old if old.moves.width else old._replace(moves=network.moves)
+            value, moves = grown(old.value, network.value), grown(old.moves, network.moves)
+            network = old._replace(value=value, moves=moves)
         self._networks = [
             copy_of(network._replace(revealing=revealing)) for _ in range(call.threads)
         ]
@@ -116,6 +119,7 @@ class School:
         decisions = max(lately["decisions"], 1.0)
         return recipe.plan(
             progress,
+            work=self._work,
             rounds=self._rounds,
             continued=self.continued,
             hidden=self._hidden,

@@ -64,6 +64,19 @@ def new_network(inputs: int, with_moves: bool, rng: np.random.Generator, widest:
     return Network(value, moves, np.zeros(MOVE_ROWS, np.uint8), 1.0, 0.0, 0.0)
 
 
+def grown(old: Layers, fresh: Layers) -> Layers:
+    """`old`, with the extra units of `fresh` if that is wider. They do not count until trained."""
+    if not 0 < old.width < fresh.width:
+        return old if old.width else fresh
+    wider = fresh._replace(weights=aligned(fresh.weights))
+    (first, second, outputs), (old_first, old_second, old_outputs) = sections(wider), sections(old)
+    first[:, : old.width] = old_first
+    second[:] = 0
+    second[: old.width], second[-1] = old_second[:-1], old_second[-1]
+    outputs[:] = old_outputs
+    return wider
+
+
 def copy_of(network: Network) -> Network:
     value, moves = (each._replace(weights=aligned(each.weights)) for each in network[:2])
     return network._replace(value=value, moves=moves)
