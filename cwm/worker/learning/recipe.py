@@ -7,6 +7,8 @@ AT_RANDOM = Plan(0.0, 0.0, 1.0, 1.0, 0.0, 0.0, MAX_GAME_LENGTH)
 WARM_UP_ROUNDS = 4
 TUNE = dict(
     width=0,
+    ex=30000,
+    floor=1.5,
     lost=0.7,
     rate=3e-3,
     last=0.02,
@@ -15,13 +17,18 @@ TUNE = dict(
     htrace=0.5,
     blunders=1.5,
     heat=0.25,
-    replays=0.3,
+    replays=0.1,
 )
 
 
 def width(work: float) -> int:
     """Of the first layer. A wider one learns more, but more slowly."""
     return int(TUNE["width"]) or (256 if work >= 400 else 128)
+
+
+def memory(work: float) -> int:
+    """Examples remembered, by all threads together. Old ones hold the network to its old values."""
+    return min(int(TUNE["ex"] * (work / 20) ** 0.4), 200_000)
 
 
 def plan(
@@ -59,6 +66,6 @@ def plan(
             min(T["blunders"] / length, 0.15) * (0.3 + 0.7 * left), T["lost"] * (dull - 0.95) / 0.05
         ),
         heat=T["heat"] * gap * (0.4 + 0.6 * left),
-        replays=min(max(T["replays"] * options, 1.5), 6.0),
+        replays=min(max(T["replays"] * options, T["floor"]), 6.0),
         cap=turn_cap or MAX_GAME_LENGTH,
     )

@@ -31,8 +31,6 @@ from cwm.worker.serve import answers
 ROUND_SECONDS = 0.25  # between two averagings
 DECISIONS_A_CALL = 100
 SURVEY_STEPS = 100_000
-EXAMPLES = 400_000  # remembered, by all threads together
-EXAMPLE_BYTES = 1_000_000_000
 
 
 class School:
@@ -66,8 +64,7 @@ class School:
             copy_of(network._replace(revealing=revealing)) for _ in range(call.threads)
         ]
 
-        examples = min(EXAMPLES, EXAMPLE_BYTES // (4 * features.max_active)) // call.threads
-        examples = max(examples, MAX_GAME_LENGTH)
+        examples = max(recipe.memory(self._work) // call.threads, MAX_GAME_LENGTH)
         self._desks = [
             new_desk(
                 new_pupil(network.value, examples, features.max_active, table.players),
