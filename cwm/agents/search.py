@@ -1,21 +1,23 @@
 """The `cwm` agent: search over the pack's model, or a solved policy where the game is small."""
 
 import functools
-import os
+import logging
 import random
 from collections import Counter
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from cwm.agents.equilibrium import Solution, solve
-from cwm.agents.levels import LEVELS, ROLLOUT_FACTOR, careless_choice, level_number
+from cwm.agents.levels import LEVELS, ROLLOUT_FACTOR, Level, careless_choice, level_number
 from cwm.agents.options import read_options
 from cwm.agents.protocol import Decision, ForfeitError, Turn
 from cwm.errors import InputError, ModelError
 from cwm.game.code import Part
 from cwm.game.contract import Tier
 from cwm.game.pack import Pack
+from cwm.runtime.cores import MAX_THREADS, cores
 from cwm.runtime.searcher import Searcher
 from cwm.worker.calls.search import SearchOptions
 
@@ -30,13 +32,13 @@ class SearchAgent:
         use_value: bool = True,
         use_network: bool = True,
         use_equilibrium: bool = False,
-        carelessness: float = 0.0,
+        level: Level = LEVELS[-1],
     ) -> None:
         self._pack = pack
         self._options = options
         self._notes: tuple[str, ...] = ()
         self._use_equilibrium = use_equilibrium
-        self._carelessness = carelessness
+        self._level = level
         self._searcher = Searcher(pack, tier=tier, use_value=use_value, use_network=use_network)
 
     def prepare(self) -> None:
@@ -52,7 +54,7 @@ class SearchAgent:
                 turn.view,
                 turn.player,
                 seed=turn.seed,
-                options=options or self._options,
+                options=options or self._budget(turn),
                 legal_actions=turn.legal_actions,
                 game_id=turn.game_id,
                 decisions_left=turn.decisions_left,
@@ -65,7 +67,7 @@ class SearchAgent:
             return Decision(
                 action, tier=self._searcher.tier, fallback=f"The search failed. {cause}"
             )
-        action, _, value = careless_choice(result.moves, self._carelessness, turn.seed)
+        action, _, value = careless_choice(result.moves, self._level.carelessness, turn.seed)
         return Decision(
             action,
             value=value,
@@ -80,11 +82,20 @@ class SearchAgent:
     def close(self) -> None:
         self._searcher.close()
 
+    def _budget(self, turn: Turn) -> SearchOptions:
+        """A level counts the network's simulations, and one of those is worth many rollouts."""
+        if not self._level.simulations or self._searcher.uses_network:
+            return self._options
+        each_move = self._level.simulations * len(turn.legal_actions or ())
+        simulations = max(self._level.simulations * ROLLOUT_FACTOR, each_move)
+        return replace(self._options, simulations=simulations)
+
     @functools.cached_property
     def _solution(self) -> Solution | None:
         try:
             return solve(self._pack) if self._use_equilibrium else None
-        except ModelError:
+        except ModelError as error:
+            logging.getLogger("cwm").warning("Could not solve %s: %s", self._pack.label, error)
             self._notes = ("The model failed while the game was being solved, so it is searched",)
             return None
 
@@ -106,7 +117,7 @@ class _Options(BaseModel):
     sims: int | None = Field(default=None, ge=1, le=1_000_000_000)
     time: float | None = Field(default=None, gt=0, le=86_400)
     rollouts: int = Field(default=1, ge=1, le=1000)
-    threads: int = Field(default=1, ge=0, le=64)  # 0: one for each core
+    threads: int = Field(default=1, ge=0, le=MAX_THREADS)  # 0: one for each core
     exploration: float = Field(default=SearchOptions.exploration, ge=0)
     solver: bool = True
     reuse: bool = True
@@ -131,15 +142,12 @@ def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
         if simulations or seconds:
             raise InputError("A level sets the search's budget, so leave out sims and time.")
         level = LEVELS[level_number(given.level) - 1]
-        factor = 1 if use_network and pack.network else ROLLOUT_FACTOR
-        simulations, seconds = (
-            (level.simulations * factor, None) if level.simulations else (None, 1)
-        )
+        simulations, seconds = level.simulations, None if level.simulations else 1
     search = SearchOptions(
         simulations=simulations,
         seconds=seconds,
         rollouts=given.rollouts,
-        threads=given.threads or min(os.cpu_count() or 1, 64),
+        threads=given.threads or cores(),
         solver=given.solver,
         reuse=given.reuse,
         exploration=given.exploration,
@@ -152,5 +160,5 @@ def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
         use_value=given.value,
         use_network=use_network,
         use_equilibrium=given.search == "auto" and not level.carelessness,
-        carelessness=level.carelessness,
+        level=level,
     )

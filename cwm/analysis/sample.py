@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import math
 import random
 import time
@@ -72,7 +73,11 @@ def play_sample(
     with _Experiments(pack, seed) as experiments:
         progress("Getting ready", 0)
         experiments.prepare()
-        solution = solve(pack)
+        try:
+            solution = solve(pack)
+        except ModelError as error:
+            logging.getLogger("cwm").warning("Could not solve %s: %s", pack.label, error)
+            solution = None
         start, limit = time.monotonic(), seconds or math.inf
         sample = Sample(games, simulations or experiments.affordable(games, seconds), solution)
         experiments.deadline = start + limit

@@ -19,7 +19,7 @@ from cwm.cli.synthesis.flags import (
 from cwm.cli.synthesis.progress import live_progress
 from cwm.cli.synthesis.report import report
 from cwm.cli.train.display import live_training
-from cwm.errors import ModelError
+from cwm.errors import CwmError
 from cwm.game.files import user_path
 from cwm.game.network import network_problem
 from cwm.game.pack import Pack
@@ -120,6 +120,6 @@ def _train(pack: Pack, seconds: float, seed: int) -> Training | None:
     try:
         with live_training(seconds) as say:
             return train(pack, seconds=seconds, seed=seed, against_rollouts=True, on_progress=say)
-    except (KeyboardInterrupt, ModelError) as error:
+    except (KeyboardInterrupt, CwmError, OSError) as error:
         logging.getLogger("cwm").warning("The game is not trained. %s", error)
         return None

@@ -50,6 +50,7 @@ class _Header(BaseModel):
     format: Literal[1]
     trained_on: str
     checksum: str
+    centre: float
     scale: float = Field(gt=0)
     lowest: float
     highest: float
@@ -64,7 +65,8 @@ class StoredNetwork:
 
 
 def training_digest(pack: Pack) -> str:
-    return pack.digest_of(Part.MODEL, Part.KERNEL, Part.FEATURES)
+    code = pack.digest_of(Part.MODEL, Part.KERNEL, Part.FEATURES)
+    return cache.digest(code, pack.teams, pack.settings.turn_cap)
 
 
 def network_of(pack: Pack) -> StoredNetwork | None:
@@ -78,7 +80,7 @@ def network_of(pack: Pack) -> StoredNetwork | None:
         raise ModelError(f"{file} {error}. `cwm train` makes a new one.", file=file) from error
     if stored.trained_on != training_digest(pack):
         raise ModelError(
-            f"{file} is stale: the game's code or options have changed since it was trained."
+            f"{file} is stale: the game's code or settings have changed since it was trained."
             " `cwm train` makes a new one.",
             file=file,
         )
@@ -106,6 +108,7 @@ def encode(network: StoredNetwork) -> bytes:
         format=1,
         trained_on=network.trained_on,
         checksum=cache.digest(asdict(weights)),
+        centre=weights.centre,
         scale=weights.scale,
         lowest=weights.lowest,
         highest=weights.highest,
@@ -133,6 +136,7 @@ def decode(data: bytes) -> StoredNetwork:
             value=_joined(arrays, "value", rows - 1, value_width),
             moves=_joined(arrays, "moves", rows - 1, move_width) if move_width else "",
             revealing=base64.b64encode(arrays["revealing"].reshape(MOVE_ROWS).data).decode(),
+            centre=header.centre,
             scale=header.scale,
             lowest=header.lowest,
             highest=header.highest,

@@ -23,6 +23,7 @@ class Weights:
     value: str
     moves: str
     revealing: str
-    scale: float  # of the rewards still to come: an output of 1 means this much
+    centre: float  # of the rewards still to come: what an output of 0 means
+    scale: float  # and how much more an output of 1 does
     lowest: float  # the least and the most that were seen
     highest: float

@@ -20,7 +20,8 @@ from cwm.play.loop import Game
 from cwm.runtime.engine import open_model
 from cwm.worker.calls.search import SearchOptions
 
-MIN_DEALS, WANTED_DEALS, MAX_DEALS = 4, 100, 400
+MIN_DEALS, WANTED_DEALS, MAX_DEALS = 3, 100, 400
+PLAIN_DEALS, PLAIN_ERRORS = 20, 4.0  # a lead of so many standard errors ends the match
 MIN_MOVE_SECONDS, MAX_MOVE_SECONDS = 0.002, 0.05
 OPENING = 2  # random moves that stand for a deal, in a game without chance
 
@@ -47,7 +48,7 @@ def duel(
     seconds: float,
     on_deal: Callable[[int], None] = lambda games: None,
 ) -> Duel:
-    """About `seconds` of play, start-up aside. On each deal every team has the new player once."""
+    """Up to `seconds` of play, start-up aside. On each deal every team has the new player once."""
     lineups = _lineups(pack)
     with ExitStack() as stack:
         referee = stack.enter_context(open_model(pack))
@@ -65,6 +66,7 @@ def duel(
         squads = {True: squad(new, True), False: squad(old, False)}
         began = time.monotonic()
         deals: list[list[Record]] = []
+        leads: list[list[float]] = []
         while len(deals) < MAX_DEALS:
             spent = time.monotonic() - began
             if len(deals) >= MIN_DEALS and spent + spent / len(deals) > seconds:
@@ -72,22 +74,30 @@ def duel(
             deal = derive_seed(seed, len(deals))
             opening = [] if has_chance else _opening(pack, referee, deal)
             deals.append([_play(pack, referee, squads, each, deal, opening) for each in lineups])
+            leads.append(_leads(pack, lineups, deals[-1]))
             on_deal(len(deals) * len(lineups))
-    leads = [_leads(pack, lineups, records) for records in deals]
-    gains = [statistics.fmean(each) for each in leads]
-    # One more deal, imagined to have gone the other way, keeps a short sweep from looking certain.
-    spread = statistics.stdev([*gains, -statistics.fmean(gains)])
+            advantage, error = _estimate(leads)
+            if len(deals) >= PLAIN_DEALS and abs(advantage) > PLAIN_ERRORS * error:
+                break
     score = statistics.fmean((lead > 0) + (lead == 0) / 2 for each in leads for lead in each)
     usage = [seat for records in deals for record in records for seat in record.usage or ()]
     return Duel(
-        advantage=round(statistics.fmean(gains), 4),
-        standard_error=round(spread / len(gains) ** 0.5, 4),
+        advantage=advantage,
+        standard_error=error,
         score=round(score, 4),
-        games=len(gains) * len(lineups),
+        games=len(deals) * len(lineups),
         seconds_per_move=move_seconds,
         fallbacks=sum(seat.fallbacks for seat in usage),
         notes=dict(sum((Counter(seat.notes) for seat in usage), Counter[str]())),
     )
+
+
+def _estimate(leads: list[list[float]]) -> tuple[float, float]:
+    """The mean lead over the deals, and its standard error."""
+    gains = [statistics.fmean(each) for each in leads]
+    mean = statistics.fmean(gains)
+    # One more deal, imagined to have gone the other way, keeps a short sweep from looking certain.
+    return mean, statistics.stdev([*gains, -mean]) / len(gains) ** 0.5
 
 
 def _lineups(pack: Pack) -> list[list[bool]]:

@@ -17,6 +17,7 @@ from cwm.play import seating
 from cwm.play.bots import Bot
 from cwm.play.loop import Game, ask
 from cwm.play.saves import Saved, Saves
+from cwm.play.secrets import warnings_without_secrets
 from cwm.play.spending import Spending
 from cwm.play.stage import Stage
 from cwm.play.views import Event, Result, SeatView, events, result_of
@@ -47,6 +48,8 @@ class Session(contextlib.ExitStack):
         self._decisions: dict[int, Decision] = {}  # the agents', by the action's number
         self._advisers: dict[int, Bot] = {}  # by seat, so that none is shown two hands
         with contextlib.ExitStack() as opened:
+            if pack.hidden:
+                opened.enter_context(warnings_without_secrets())
             self._stage = opened.enter_context(Stage(pack))
             self._game = self._begin(seed, saved)
             self._bots: dict[int, Bot] = {}

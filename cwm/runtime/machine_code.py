@@ -26,7 +26,8 @@ class MachineCode:
 
 @functools.cache
 def _harness_version() -> str:
-    sources = sorted(_sources(resources.files("cwm.worker")))
+    packages = map(resources.files, ("cwm.worker", "cwm.game"))  # the second for its constants
+    sources = sorted(source for package in packages for source in _sources(package))
     return cache.digest(sources, sys.version, [metadata.version(p) for p in ("numba", "numpy")])
 
 

@@ -26,6 +26,7 @@ from cwm_sandbox import WorkerError, WorkerTimeoutError
 
 log = logging.getLogger("cwm")
 Answer = TypeVar("Answer")
+UNTRAINED = "These options have no network yet, so the search goes without. `cwm train` makes one"
 # The parts that a search can do without, in the order in which they are suspected.
 _WITHOUT = {
     Part.FEATURES: "the search goes without it",
@@ -58,13 +59,13 @@ class Searcher:
             self._parts.discard(Part.KERNEL)
         if not use_value:
             self._parts.discard(Part.VALUE)
-        if not (use_network and use_value and pack.network and Part.KERNEL in self._parts):
+        wanted = use_network and use_value and tier != "python" and pack.networks
+        if not (wanted and pack.network and Part.KERNEL in self._parts):
             self._parts.discard(Part.FEATURES)
         self.failures: dict[Part, str] = {}  # the parts that were given up, and their errors
-        if Part.FEATURES in self._parts and (problem := network_problem(pack)):
+        if wanted and (problem := network_problem(pack)):
             self._give_up(Part.FEATURES, problem)
-        elif use_network and use_value and pack.networks and not pack.network:
-            log.warning("%s has no network of its own yet. `cwm train` makes one.", pack.label)
+        self._untrained = {UNTRAINED: 1} if wanted and not pack.network else {}
         self._program: Program | None = None
         self._view: View = []
         self._game: tuple[str, int] | None = None
@@ -73,6 +74,10 @@ class Searcher:
     @property
     def tier(self) -> Tier:
         return "compiled" if Part.KERNEL in self._parts else "python"
+
+    @property
+    def uses_network(self) -> bool:
+        return Part.FEATURES in self._parts and Part.KERNEL in self._parts
 
     def prepare(self, options: SearchOptions | None = None) -> Tier:
         """Start the worker, compile and make room, so that a search with `options` need not."""
@@ -109,10 +114,11 @@ class Searcher:
             return result
 
         result = self._persist(ask)
-        for note in sorted(result.notes.keys() - self._said):
+        notes = result.notes | self._untrained
+        for note in sorted(notes.keys() - self._said):
             self._said.add(note)
             log.warning("%s: %s.", self._pack.label, note.rstrip("."))
-        notes = result.notes | dict.fromkeys(map(_given_up, self.failures), 1)
+        notes |= dict.fromkeys(map(_given_up, self.failures), 1)
         moves, fallback = result.moves, None
         if legal_actions is not None:
             allowed = set(legal_actions)

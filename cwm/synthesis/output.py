@@ -16,6 +16,7 @@ from cwm.errors import InputError
 from cwm.game.cache import digest
 from cwm.game.code import Part
 from cwm.game.files import read_text, user_path, write_atomic
+from cwm.game.network import training_digest
 from cwm.game.pack import RULES_FILE, Pack
 from cwm.game.records import Record, write_records
 from cwm.game.settings import Settings
@@ -106,9 +107,9 @@ class Output:
         if pack.networks or not any(self.folder.glob(NETWORK_FILES)):
             return pack
         with suppress(InputError):
-            old, code = load_pack(self.folder), (Part.MODEL, Part.KERNEL, Part.FEATURES)
-            trained_on = old.settings.kernel_checked, old.digest_of(*code)
-            if trained_on == (pack.kernel_digest, pack.digest_of(*code)):
+            old = load_pack(self.folder)
+            trained_on = old.settings.kernel_checked, training_digest(old)
+            if trained_on == (pack.kernel_digest, training_digest(pack)):
                 return replace(pack, networks=old.networks)
         return pack
 

@@ -62,7 +62,7 @@ def learn(
             schooling = Schooling(earlier.games + games, total, seconds, unspent)
             return StoredNetwork(learner.weights(), training_digest(pack), schooling)
 
-        while (left := learning - done - spent) > 0:
+        while (left := learning - done - spent) > 1e-6:
             step = min(STEP_SECONDS, learning * STAGES[0], left)
             practised = learner.practise(step, (done + spent) / learning)
             spent, games = time.monotonic() - began, games + practised.games
@@ -75,7 +75,7 @@ def learn(
             say(Progress(activity, min(done + spent, seconds), games, practised.error))
 
         finished = network(0.0)
-        checkpoint.save(finished)
+        checkpoint.save(network(seconds - learning))  # only the match is left to do
         say(Progress("Measuring the learning curve", seconds, games))
         stages.append((games, finished.weights))
         each = min(seconds * CURVE_SHARE / len(stages), STEP_SECONDS)

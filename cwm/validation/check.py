@@ -1,16 +1,17 @@
 """Every check of a pack, in one call."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 
-from cwm.errors import ModelError
+from cwm.errors import InputError, ModelError
 from cwm.game.code import Part
 from cwm.game.contract import Engine
 from cwm.game.network import network_problem
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.game.staleness import stale_rules
+from cwm.game.store import split_options
 from cwm.referees.source import Referee
 from cwm.runtime.engine import open_model
 from cwm.validation.contract.properties import check_properties
@@ -60,9 +61,17 @@ def check_pack(
         failures = [_in_variant(variant, failure) for failure in found.failures]
         news = [gap for gap in found.unverified if gap not in report.unverified]
         gaps += [f"with {variant.variant}, {gap}" for gap in news]
-    if problem := network_problem(pack):
-        failures = [*failures, Failure("network", problem)]
+    problems = (network_problem(each) for each in _with_networks(pack))
+    failures = [*failures, *(Failure("network", problem) for problem in problems if problem)]
     return replace(report, failures=failures, unverified=tuple(gaps), variants=tuple(covered))
+
+
+def _with_networks(pack: Pack) -> Iterator[Pack]:
+    """The variant that is checked, or for the default game each variant that has a network."""
+    yield pack
+    for variant in filter(None, () if pack.changed else pack.networks):
+        with suppress(InputError):  # its options are gone, so nothing can ask for it
+            yield pack.with_options(split_options(f"{pack.name}:{variant}")[1])
 
 
 def _in_variant(variant: Pack, failure: Failure) -> Failure:

@@ -1,12 +1,10 @@
 """A game's equilibrium, solved once and then read from the cache."""
 
 import contextlib
-import logging
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from cwm.agents.equilibrium.cfr import Policy, build_tree, expected_rewards, run_cfr
-from cwm.errors import ModelError
 from cwm.game import cache
 from cwm.game.code import Part
 from cwm.game.contract import View
@@ -39,18 +37,16 @@ _Verdict: TypeAdapter[Solution | None] = TypeAdapter(Solution | None)
 
 
 def solve(pack: Pack) -> Solution | None:
-    """The model's equilibrium, or None if it is too big or not such a game. Both are cached."""
+    """The model's equilibrium, or None if it is too big or not such a game. Both are cached.
+
+    A `ModelError` is not, since its cause may be a busy machine or a killed worker.
+    """
     if pack.players != 2 or not pack.hidden:
         return None
     key = cache.digest(FORMAT, pack.digest_of(Part.MODEL), pack.settings.turn_cap)
     with contextlib.suppress(ValidationError):
         return _Verdict.validate_json(cache.recall("equilibrium", key) or b"")
-    try:
-        solution = _solve(pack)
-    except ModelError as error:
-        # Not cached: the cause may be a busy machine or a killed worker.
-        logging.getLogger("cwm").warning("Could not solve %s: %s", pack.label, error)
-        return None
+    solution = _solve(pack)
     cache.remember("equilibrium", key, _Verdict.dump_json(solution))
     return solution
 

@@ -1,6 +1,5 @@
 """Put what a seat is told into words."""
 
-import logging
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
@@ -112,13 +111,6 @@ def _line(lead: str, action: str, note: str) -> Text:
     return Text.assemble(
         plain(lead), (plain(action), "bold"), (plain(f"  ({note})" if note else ""), "dim")
     )
-
-
-def without_secrets(warning: logging.LogRecord) -> bool:
-    """A log filter. What went wrong for an agent may quote its cards."""
-    warning.msg = "An agent met a fault and plays on. `cwm check` shows faults in a game's code."
-    warning.args = ()
-    return True
 
 
 def waiting(what: str) -> Text:

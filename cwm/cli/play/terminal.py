@@ -1,7 +1,6 @@
 """A session in the terminal: show each person their view, and pass on what they type."""
 
 import contextlib
-import logging
 import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -38,8 +37,6 @@ class Terminal:
     def run(self) -> None:
         out.print(plain(narration.greeting(self._session)), style="bold")
         out.print(f"Type a move, or: {', '.join(COMMANDS)}.", style="dim")
-        if self._pack.hidden:
-            logging.getLogger("cwm").addFilter(narration.without_secrets)
         try:
             while self._step():
                 pass
@@ -47,7 +44,6 @@ class Terminal:
             if not self._prompt.interactive:
                 out.print("The input ended before the game did.")
         finally:
-            logging.getLogger("cwm").removeFilter(narration.without_secrets)
             self._say_goodbye()
 
     def _step(self) -> bool:

@@ -15,11 +15,12 @@ from cwm.game.network import training_digest
 from cwm.game.pack import Pack
 from cwm.game.store import SETTINGS_FILE, load_pack, split_options
 from cwm.llm.providers import open_llm
+from cwm.runtime.cores import MAX_THREADS
 from cwm.synthesis.asking.refine import headline
 from cwm.synthesis.choices import Choices
 from cwm.synthesis.extend import prepare_for_training
 from cwm.synthesis.output import folder_for
-from cwm.training.train import DEFAULT_SECONDS, MAX_THREADS, check_seconds, lacking_parts, train
+from cwm.training.train import DEFAULT_SECONDS, check_seconds, lacking_parts, train
 
 
 def command(

@@ -49,7 +49,8 @@ def describe(result: Training) -> Iterator[str]:
     yield f"  Strength    {_strength(result.match, result.rival)}"
     matches = [result.match]
     if result.against_rollouts and result.rival != ROLLOUTS:
-        yield f"              {_strength(result.against_rollouts, ROLLOUTS)}"
+        who = "" if result.kept else "Without the network: "
+        yield f"              {who}{_strength(result.against_rollouts, ROLLOUTS)}"
         matches.append(result.against_rollouts)
     for match in matches:
         for line in failures("The players", match.fallbacks, None, match.notes):
@@ -68,6 +69,6 @@ def training_json(result: Training) -> dict[str, Any]:
 def _strength(match: Duel, rival: str) -> str:
     return (
         f"{match.score:.0%} against {rival}, over {match.games:,} games at"
-        f" {match.seconds_per_move:g} s a move (its return is {match.advantage:+.2f}"
-        f" ± {1.96 * match.standard_error:.2f} beside theirs)"
+        f" {match.seconds_per_move:g} s a move (its return is {match.advantage:+.3g}"
+        f" ± {1.96 * match.standard_error:.2g} beside theirs)"
     )

@@ -41,13 +41,13 @@ def kernel_steps(kernel: Kernel, table: Table) -> KernelSteps:
     def player(s: Any) -> int:
         mover: int = kernel_player(s)
         if mover >= players or (mover < CHANCE and mover != TERMINAL):
-            raise ValueError("the kernel's player() named no player")
+            raise ValueError("kernel.py's player() named no player")
         return mover
 
     @inline
     def checked(count: int) -> int:
         if not 1 <= count <= most:
-            raise ValueError("the kernel listed no action, or more than MAX_ACTIONS")
+            raise ValueError("kernel.py listed no action, or more than MAX_ACTIONS")
         return count
 
     @inline

@@ -162,7 +162,7 @@ def fit_moves(network: Network, pupil: Pupil, rate: float, rng: Any) -> None:
         common, level = output(layers, top, COMMON_ROW), 0.0
         for i in range(moves):
             prior = common + output(layers, top, rows[2 * i]) + output(layers, top, rows[2 * i + 1])
-            misses[i] = prior - pupil.targets[example, i] / network.scale
+            misses[i] = prior - (pupil.targets[example, i] - network.centre) / network.scale
             level += misses[i] / moves
         errors = _blame_output(layers, pupil.gradient, top, COMMON_ROW, level)
         for i in range(2 * moves):

@@ -7,6 +7,8 @@ sees no difference. A move is revealing if it often leads to different results i
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from cwm.game.contract import CHANCE, TERMINAL
 from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.worker.compiler.bits import below, mix
@@ -14,6 +16,7 @@ from cwm.worker.compiler.features import Features
 from cwm.worker.compiler.intrinsics import inline, outline, random_bits
 from cwm.worker.compiler.steps import KernelSteps
 from cwm.worker.network.evaluation import build_evaluation, move_row
+from cwm.worker.steps import build_sharing
 
 OTHER_SECRETS = 4  # tried at each step, before the shadow takes the game's own action
 MOVES_COMPARED = 8
@@ -21,11 +24,11 @@ OFTEN = 0.02
 
 
 def build_survey(game: KernelSteps, features: Features) -> Callable[..., None]:
-    """`survey(start, rng, steps, counts)` counts, by `move_row`, comparisons and differences."""
+    """`survey(start, rng, steps, cap, counts)` counts, by `move_row`, comparisons and differences."""
     players, copy, apply, player = game.players, game.copy, game.apply, game.player
     legal, key, random_outcome, size = game.legal, game.key, game.random_outcome, game.size
     new_state, new_actions, new_rewards = game.new_state, game.new_actions, game.new_rewards
-    is_possible = game.is_possible
+    is_possible, share = game.is_possible, inline(build_sharing(game))
     evaluation = build_evaluation(game, features)
     new_inputs, inputs = evaluation.new_inputs, evaluation.inputs
 
@@ -44,7 +47,8 @@ def build_survey(game: KernelSteps, features: Features) -> Callable[..., None]:
             rewards[other] = 0.0
         copy(s, after)
         apply(after, action, rewards)
-        return mix(player(after), int(rewards[seat] * 65536))
+        share(rewards)
+        return mix(player(after), np.float32(rewards[seat]).view(np.int32))
 
     @outline
     def result(s: Any, action: int, seat: int) -> int:
@@ -76,17 +80,19 @@ def build_survey(game: KernelSteps, features: Features) -> Callable[..., None]:
                     return
         copy(s, shadow)
 
-    def survey(start: Any, rng: Any, steps: int, counts: Any) -> None:
+    def survey(start: Any, rng: Any, steps: int, cap: int, counts: Any) -> None:
         s, shadow = new_state(), new_state()
         while steps > 0:
             seat = below(random_bits(rng), players)
             copy(start, s)
             copy(start, shadow)
+            left = cap
             for _ in range(MAX_GAME_LENGTH):
                 steps -= 1
                 mover = player(s)
-                if mover == TERMINAL:
+                if mover == TERMINAL or left == 0:
                     break
+                left -= mover != CHANCE
                 for _ in range(MOVES_COMPARED if mover == seat and differ(s, shadow) else 0):
                     move = random_action(s, rng)
                     if is_possible(shadow, move):

@@ -25,7 +25,16 @@ from cwm.worker.learning.fitting import MOVES_KEPT, new_pupil
 from cwm.worker.learning.revealing import OFTEN, build_survey
 from cwm.worker.learning.selfplay import TALLY_FIELDS, Desk, Plan, build_practice, new_desk
 from cwm.worker.network.appraisal import WIDE
-from cwm.worker.network.weights import Network, copy_of, grown, new_network, pack, sections, unpack
+from cwm.worker.network.weights import (
+    Network,
+    copy_of,
+    grown,
+    new_layers,
+    new_network,
+    pack,
+    sections,
+    unpack,
+)
 from cwm.worker.serve import answers
 
 ROUND_SECONDS = 0.25  # between two averagings
@@ -43,9 +52,11 @@ class School:
         self._start = np.array(kernel.encode(loader.module(Part.MODEL).get_initial_state()))
         self.compiled: dict[str, Compiled] = {}
 
+        capped = recipe.AT_RANDOM._replace(cap=self._cap or MAX_GAME_LENGTH)
         counts = np.zeros((MOVE_ROWS, 2), np.int64)
         if table.hidden:
-            arguments = (self._start, np.full(1, call.seed), SURVEY_STEPS, counts)
+            bits = np.full(1, derive_seed(call.seed, "survey"))
+            arguments = (self._start, bits, SURVEY_STEPS, capped.cap, counts)
             saved = call.saved.get("survey")
             survey = Compiled(lambda: build_survey(game, features), arguments, saved)
             self.compiled["survey"] = survey
@@ -53,9 +64,10 @@ class School:
         revealing = (counts[:, 1] > OFTEN * counts[:, 0]).astype(np.uint8)
         with_moves = bool(revealing.any()) or kernel.max_actions > WIDE
         self._work = call.seconds * call.threads
-        rng = default_rng(call.seed)
+        rng = default_rng(derive_seed(call.seed, "weights"))
         network = new_network(features.size, with_moves, rng, recipe.width(self._work))
         self.continued = call.weights is not None and call.weights.inputs == features.size
+        inherited_moves = bool(call.weights and self.continued and call.weights.move_width)
         if call.weights and self.continued:
             old = unpack(call.weights)
             value, moves = grown(old.value, network.value), grown(old.moves, network.moves)
@@ -79,9 +91,14 @@ class School:
         self.compiled["practice"] = Compiled(lambda: build_practice(game, features), example, saved)
         self._pool = ThreadPoolExecutor(call.threads)
         self._rounds = 0
-        capped = recipe.AT_RANDOM._replace(cap=self._cap or MAX_GAME_LENGTH)
         first = capped._replace(blunders=0.05) if self.continued else capped
         self._lately = self._play(self._networks, first, ROUND_SECONDS)
+        if not self._lately["decisions"]:
+            raise ModelError("No player ever moves in this game, so there is nothing to learn")
+        if not self.continued:
+            self._change(centre=self._lately["sums"] / self._lately["decisions"])
+        if not (revealing.any() or self._lately["wide"] or inherited_moves):
+            self._change(moves=new_layers(features.size, 0, MOVE_ROWS, rng))
         self._rescale(self._lately, weight=0.0 if self.continued else 1.0)
 
     @property
@@ -124,7 +141,7 @@ class School:
             length=decisions / lately["games"],
             options=lately["options"] / decisions,
             gap=lately["gaps"] / decisions,
-            dull=lately["dull"] / lately["games"],
+            alike=lately["alike"] / lately["games"],
         )
 
     def _play(self, networks: list[Network], plan: Plan, seconds: float) -> dict[str, float]:
@@ -133,8 +150,7 @@ class School:
 
         def work(network: Network, rival: Network, desk: Desk) -> Any:
             for name in TALLY_FIELDS:
-                if not name.endswith("_owed"):
-                    desk.tally[name] = 0
+                desk.tally[name] = 0
             while not desk.tally["games"][0] or time.perf_counter() < deadline:
                 practise(network, rival, self._start, desk, plan, DECISIONS_A_CALL)
             return desk.tally[0]
@@ -156,16 +172,20 @@ class School:
                 other[:] = first
 
     def _rescale(self, tally: dict[str, float], weight: float) -> None:
-        """Follow the size of the rewards, which grows with skill, and keep the values the same."""
+        """Follow the spread of the rewards, which changes with skill, and keep the values the same."""
         old = self.network
-        seen = math.sqrt(tally["squares"] / max(tally["decisions"], 1)) or old.scale
+        mean, square = (tally[name] / max(tally["decisions"], 1) for name in ("sums", "squares"))
+        seen = math.sqrt(max(square - old.centre * (2 * mean - old.centre), 0.0)) or old.scale
         scale = (1 - weight) * old.scale + weight * seen
         lowest, highest = min(old.lowest, tally["lowest"]), max(old.highest, tally["highest"])
-        for thread, network in enumerate(self._networks):
+        for network in self._networks:
             for layers in network[:2]:
                 if layers.width and weight < 1:
                     sections(layers)[2][:] *= old.scale / scale
-            self._networks[thread] = network._replace(scale=scale, lowest=lowest, highest=highest)
+        self._change(scale=scale, lowest=lowest, highest=highest)
+
+    def _change(self, **fields: Any) -> None:
+        self._networks = [network._replace(**fields) for network in self._networks]
 
 
 _school: School

@@ -22,15 +22,19 @@ NO_EXAMPLE = -1
 BEST_MOVES_KEPT = 8  # the rest of an example's moves are drawn at random
 TALLY_FIELDS = [
     *("games", "decisions"),
-    "dull",  # games in which nobody earned anything
+    "alike",  # games with the same returns as the one before
+    "wide",  # decisions with more than WIDE moves
     "options",  # legal moves, summed over the decisions
     "gaps",  # between the best move and the second, likewise
     "misses",  # squared, between a position's value and how its game ended
-    "squares",  # of the rewards still to come
+    *("sums", "squares"),  # of the rewards still to come
     *("lowest", "highest"),
     "returns",  # of the first network's team, summed over the games
     "return_squares",
+]
+CARRIED_FIELDS = [  # from one round to the next
     *("values_owed", "moves_owed"),  # examples to fit
+    "ending",  # a digest of the last game's returns
 ]
 
 
@@ -51,7 +55,7 @@ class Desk(NamedTuple):
     moves: Pupil
     line: Any  # int64 [MAX_GAME_LENGTH, 3]: a decision's mover, example, and whether it strayed
     outlooks: Any  # float64 [MAX_GAME_LENGTH, 2, seats]: returns expected, and earned after it
-    tally: Any  # one record of TALLY_FIELDS
+    tally: Any  # one record of TALLY_FIELDS and CARRIED_FIELDS, on cache lines of its own
     rng: Any
 
 
@@ -61,7 +65,7 @@ def new_desk(values: Pupil, moves: Pupil, players: int, seed: int) -> Desk:
         moves,
         np.zeros((MAX_GAME_LENGTH, 3), np.int64),
         np.zeros((MAX_GAME_LENGTH, 2, players)),
-        np.zeros(4, [(name, "f8") for name in TALLY_FIELDS]),  # padded to a cache line of its own
+        np.zeros(4, [(name, "f8") for name in TALLY_FIELDS + CARRIED_FIELDS]),  # padded
         np.full(32, seed, np.int64),
     )
 
@@ -151,6 +155,7 @@ def build_practice(game: KernelSteps, features: Features) -> Callable[..., None]
             line = desk.line[length]
             line[0], line[1], line[2] = mover, example, chosen != best
             tally.options += min(count, WIDE)
+            tally.wide += count > WIDE
             length += 1
         share(earned)
         return length
@@ -177,6 +182,7 @@ def build_practice(game: KernelSteps, features: Features) -> Callable[..., None]
                     min(tally.lowest, to_come),
                     max(tally.highest, to_come),
                 )
+                tally.sums += to_come / players
                 tally.squares += to_come * to_come / players
             tally.misses += (returns[mover] - desk.outlooks[step, 0, mover]) ** 2
 
@@ -198,10 +204,11 @@ def build_practice(game: KernelSteps, features: Features) -> Callable[..., None]
             tally.decisions += length
             tally.returns += earned[focus]
             tally.return_squares += earned[focus] ** 2
-            dull = True
+            ending = 0.0
             for seat in range(players):
-                dull &= earned[seat] == 0
-            tally.dull += dull
+                ending = math.pi * ending + earned[seat]
+            tally.alike += ending == tally.ending
+            tally.ending = ending
             tally.values_owed += length * plan.replays if plan.rate else 0.0
             while tally.values_owed >= BATCH and desk.values.written[0]:
                 fit_values(network, desk.values, plan.rate, desk.rng)

@@ -60,8 +60,12 @@ def build_appraisal(game: KernelSteps, evaluation: Evaluation) -> Appraisal:
     @inline
     def estimate(values: Any, index: int, like: int, mover: int, gain: float) -> None:
         """Row `index` is row `like`, with `gain` for the mover's team at the others' cost."""
+        mates = 0
         for seat in range(players):
-            change = gain if team_of[seat] == team_of[mover] else -gain / (players - 1)
+            mates += team_of[seat] == team_of[mover]
+        cost = gain * mates / max(players - mates, 1)
+        for seat in range(players):
+            change = gain if team_of[seat] == team_of[mover] else -cost
             values[index * players + seat] = values[like * players + seat] + change
 
     @outline

@@ -31,7 +31,7 @@ COMMON_ROW = 0  # the output that all the moves of a position share
 @inline
 def bounded(network: Network, raw: float) -> float:
     """An output of the value layers in the game's units."""
-    value = raw * network.scale
+    value = network.centre + raw * network.scale
     edge = SOFT_EDGE * (network.highest - network.lowest) + 1e-12
     above, below = (value - network.highest) / edge + 1, (network.lowest - value) / edge + 1
     if above > 0:
@@ -155,7 +155,7 @@ def build_evaluation(game: KernelSteps, features: Features) -> Evaluation:
         for i in range(count):
             own = output(layers, top, move_row(actions[i], mover))
             shared = output(layers, top, move_row(actions[i], -1))
-            priors[i] = (common + own + shared) * network.scale
+            priors[i] = network.centre + (common + own + shared) * network.scale
         for place in range(min(leading, count)):
             best = place
             for i in range(place + 1, count):

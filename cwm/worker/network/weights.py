@@ -17,6 +17,7 @@ class Network(NamedTuple):
     value: Layers  # the rewards that each seat can still expect, after the viewer's move
     moves: Layers  # what each move is worth to the mover, before it; of width 0 if not needed
     revealing: Any  # uint8 [MOVE_ROWS]: whether a move's result depends on what the mover can't see
+    centre: float
     scale: float
     lowest: float
     highest: float
@@ -50,7 +51,7 @@ def new_layers(inputs: int, width: int, rows: int, rng: np.random.Generator) -> 
 
 
 def new_network(inputs: int, with_moves: bool, rng: np.random.Generator, widest: int) -> Network:
-    """An untrained network, the widest that fits `FILE_BYTES`."""
+    """An untrained network, the widest that fits `FILE_BYTES`, or else the narrowest."""
     for value_width, move_width in WIDTHS:
         move_width *= with_moves
         counts = (
@@ -61,7 +62,7 @@ def new_network(inputs: int, with_moves: bool, rng: np.random.Generator, widest:
             break
     value = new_layers(inputs, value_width, SEAT_ROWS, rng)
     moves = new_layers(inputs, move_width, MOVE_ROWS, rng)
-    return Network(value, moves, np.zeros(MOVE_ROWS, np.uint8), 1.0, 0.0, 0.0)
+    return Network(value, moves, np.zeros(MOVE_ROWS, np.uint8), 0.0, 1.0, 0.0, 0.0)
 
 
 def grown(old: Layers, fresh: Layers) -> Layers:
@@ -90,6 +91,7 @@ def unpack(weights: Weights) -> Network:
         Layers(aligned(array(weights.value, "<f2")), weights.inputs, weights.value_width),
         Layers(aligned(array(weights.moves, "<f2")), weights.inputs, weights.move_width),
         array(weights.revealing, "u1").copy(),
+        float(weights.centre),
         float(weights.scale),
         float(weights.lowest),
         float(weights.highest),
@@ -107,6 +109,7 @@ def pack(network: Network) -> Weights:
         value=text(network.value.weights, "<f2"),
         moves=text(network.moves.weights, "<f2"),
         revealing=text(network.revealing, "u1"),
+        centre=network.centre,
         scale=network.scale,
         lowest=network.lowest,
         highest=network.highest,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
+from statistics import fmean
 from typing import Any, Protocol
 
 from cwm.game.contract import State, Tier
@@ -104,13 +105,15 @@ class Planner:
         self.reserve(options)
         table = self._table
         lowest, highest = (table.min_return, table.max_return) if earned else (None, None)
+        seats = range(table.players)
+        teams = [next(team for team in table.teams if seat in team) for seat in seats]
         terms = Terms(
             options.rollouts,
             float(options.exploration),
             options.solver,
             math.inf if highest is None else float(highest),
             decisions_left or MAX_GAME_LENGTH + MAX_DEPTH,
-            tuple(map(float, earned or [0] * table.players)),
+            tuple(fmean(earned[mate] for mate in team) if earned else 0.0 for team in teams),
             self.backend.network,
             tuple(map(float, options.tune)),
         )
