@@ -24,7 +24,7 @@ OFTEN = 0.02
 
 
 def build_survey(game: KernelSteps, features: Features) -> Callable[..., None]:
-    """`survey(start, rng, steps, cap, counts)` counts, by `move_row`, comparisons and differences."""
+    """`survey(start, rng, steps, cap, counts)` counts tries and differences by `move_row`."""
     players, copy, apply, player = game.players, game.copy, game.apply, game.player
     legal, key, random_outcome, size = game.legal, game.key, game.random_outcome, game.size
     new_state, new_actions, new_rewards = game.new_state, game.new_actions, game.new_rewards
@@ -48,7 +48,7 @@ def build_survey(game: KernelSteps, features: Features) -> Callable[..., None]:
         copy(s, after)
         apply(after, action, rewards)
         share(rewards)
-        return mix(player(after), np.float32(rewards[seat]).view(np.int32))
+        return mix(player(after), int(np.float32(rewards[seat]).view(np.int32)))
 
     @outline
     def result(s: Any, action: int, seat: int) -> int:

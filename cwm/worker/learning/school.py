@@ -172,7 +172,7 @@ class School:
                 other[:] = first
 
     def _rescale(self, tally: dict[str, float], weight: float) -> None:
-        """Follow the spread of the rewards, which changes with skill, and keep the values the same."""
+        """Follow the spread of the rewards, which changes with skill, and keep the values."""
         old = self.network
         mean, square = (tally[name] / max(tally["decisions"], 1) for name in ("sums", "squares"))
         seen = math.sqrt(max(square - old.centre * (2 * mean - old.centre), 0.0)) or old.scale
