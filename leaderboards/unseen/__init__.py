@@ -1,0 +1,1 @@
+"""Games that the learner was never tuned on, and a rule bot for each."""
