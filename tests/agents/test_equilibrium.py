@@ -1,7 +1,9 @@
 import pytest
 
+import cwm
 from cwm.agents.equilibrium import solve
 from cwm.agents.equilibrium.cfr import build_tree
+from cwm.errors import ModelError
 from cwm.game.contract import view_of
 from cwm.game.knowledge import view_key
 from cwm.runtime.engine import open_model
@@ -79,3 +81,12 @@ def test_equal_observations_have_one_key():
 )
 def test_a_workers_garbage_is_no_tree(exported):
     assert build_tree(exported) is None
+
+
+def test_a_failure_to_solve_is_noted_on_each_move(monkeypatch):
+    def fail(pack):
+        raise ModelError("The worker was killed")
+
+    monkeypatch.setattr("cwm.agents.search.solve", fail)
+    report = cwm.play_match(KUHN, ["cwm:sims=10,tier=python", "random"], games=2)
+    assert ["being solved" in note for note in report.agents[0].notes] == [True]

@@ -10,9 +10,15 @@ from cwm.game.network import encode
 from cwm.game.store import save_pack
 from cwm.play.loop import Game
 from cwm.runtime.engine import open_model
+from cwm.runtime.kernels import trust_kernel
 from cwm.training.checkpoint import Checkpoint
 from cwm.training.lessons import learn
-from support.learners import KUHN
+from support import learners, with_edit
+
+# Everybody also gets 1,000, which must not drown the chips.
+KUHN = with_edit(learners.KUHN, "[won, -won]", "[1000 + won, 1000 - won]")
+KUHN = with_edit(KUHN, "[0] += won", "[0] += 1000 + won", "kernel.py")
+KUHN = trust_kernel(with_edit(KUHN, "[1] -= won", "[1] += 1000 - won", "kernel.py"))
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +32,10 @@ def network(tmp_path_factory):
 def test_the_moves_that_end_in_a_showdown_are_found(network):
     assert sum(base64.b64decode(network.weights.revealing)) == 2
     assert network.weights.move_width > 0
+
+
+def test_the_values_are_scaled_to_the_spread_of_the_returns(network):
+    assert network.weights.centre == pytest.approx(1000) and 1 <= network.weights.scale <= 2
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,11 @@ from cwm.agents.protocol import Turn
 from cwm.agents.specs import make_agent
 from cwm.errors import InputError
 from cwm.game.code import Part
-from cwm.game.network import decode, encode
+from cwm.game.network import decode, encode, network_problem
 from cwm.game.store import load_pack, save_pack
 from cwm.play.duel import Duel
 from cwm.runtime.kernels import trust_kernel
+from cwm.runtime.searcher import UNTRAINED
 from cwm.training import lessons, train
 from cwm.training.checkpoint import Checkpoint
 from support import small_pack
@@ -117,6 +118,18 @@ def test_an_interrupted_run_does_only_what_was_left(folder, monkeypatch):
     assert first.activity == "Learning, from the last checkpoint" and first.seconds >= 0.6
 
 
+def test_a_run_interrupted_in_its_match_does_not_learn_again(folder, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(train, "duel", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        train.train(load_pack(folder), seconds=1)
+    decide(monkeypatch, LUCKY)
+    assert train.train(load_pack(folder), seconds=1).games == 0
+    assert train.train(load_pack(folder), seconds=1).games > 0
+
+
 def test_two_runs_cannot_share_a_pack(folder):
     pack = load_pack(folder)
     with Checkpoint(pack, folder).held(), pytest.raises(InputError, match="Another run"):
@@ -137,9 +150,18 @@ def change_the_features(folder):
     (folder / "features.py").write_text(NIM_FEATURES.replace("==", "!="))
 
 
+def lose_the_features(folder):
+    (folder / "features.py").unlink()
+
+
 @pytest.mark.parametrize(
     ("spoil", "word"),
-    [(flip_a_weight, "damaged"), (cut_short, "damaged"), (change_the_features, "stale")],
+    [
+        (flip_a_weight, "damaged"),
+        (cut_short, "damaged"),
+        (change_the_features, "stale"),
+        (lose_the_features, "stale"),
+    ],
 )
 def test_a_spoiled_network_is_reported_and_not_used(folder, spoil, word, caplog):
     spoil(folder)
@@ -150,6 +172,17 @@ def test_a_spoiled_network_is_reported_and_not_used(folder, spoil, word, caplog)
     assert decision.notes == ("The network failed, so the search goes without it",)
     assert word in caplog.text and word in run_cwm("games", folder).stdout
     assert Checkpoint(pack, folder).starting_point()[0] is None
+
+
+@pytest.mark.parametrize("change", [{"turn_cap": 9}, {"teams": [[0, 1]]}])
+def test_a_change_of_the_goal_makes_a_network_stale(trained, change):
+    assert "stale" in network_problem(load_pack(trained).with_settings(**change))
+
+
+def test_a_level_gets_more_simulations_when_the_network_is_not_used(folder):
+    cut_short(folder)
+    with closing(make_agent("cwm:level=beginner,solver=false", load_pack(folder))) as agent:
+        assert agent.act(turn_at(13)).simulations == 40
 
 
 def test_a_file_holds_its_network_exactly(trained):
@@ -164,6 +197,8 @@ def test_a_variant_starts_from_the_default_games_network(trained):
     variant = pack.with_network(encode(stored)).with_options({"pace": 2})
     assert variant.network is None
     assert Checkpoint(variant, trained).starting_point() == (stored, "the default game's network")
+    with closing(make_agent("cwm:sims=10,tier=compiled", variant)) as agent:
+        assert agent.act(turn_at(13)).notes == (UNTRAINED,)
 
 
 def test_features_that_leave_their_range_stop_the_training(tmp_path):
