@@ -14,7 +14,6 @@ from cwm.game.pack import Pack
 from cwm.runtime.program import Program
 from cwm.runtime.seating import open_seat
 from cwm.worker.calls.search import (
-    DrawHistories,
     News,
     Reserve,
     ResumeSearch,
@@ -129,17 +128,6 @@ class Searcher:
         if not moves:
             raise ModelError(result.mismatch or "The model has no move here")
         return replace(result, moves=moves, tier=self.tier, notes=notes, fallback=fallback)
-
-    def sample_histories(
-        self, view: View, player: int, *, count: int, seed: int
-    ) -> list[list[str]]:
-        """Whole histories, chance included, that give `player` this view."""
-        found = self._persist(
-            lambda program: program.ask(DrawHistories(self._news(view, player), count, seed))
-        )
-        if found.mismatch:
-            raise ModelError(f"No history was found for this view. {found.mismatch}")
-        return found.histories
 
     def close(self) -> None:
         if self._program:

@@ -13,8 +13,6 @@ from cwm.worker import loader
 from cwm.worker.beliefs.budget import Budget
 from cwm.worker.beliefs.sampler import STOOD_IN, Sampler
 from cwm.worker.calls.search import (
-    DrawHistories,
-    Histories,
     Load,
     News,
     PreparePython,
@@ -108,17 +106,12 @@ class Seat:
             notes,
         )
 
-    def histories(self, call: DrawHistories) -> Histories:
-        self._see(call.news)
-        sampler = self._sampler_for(call.news)
-        return Histories(*sampler.histories(call.count, random.Random(call.seed)))
-
     def _see(self, news: News) -> None:
         self._view[news.keep :] = map(tuple, news.steps)
         if news.keep < self._earnings.moves:
             self._earnings = Earnings(self._model, self._table.players)
 
-    def _sampler_for(self, news: News, *, same_game: bool = True) -> Sampler:
+    def _sampler_for(self, news: News, *, same_game: bool) -> Sampler:
         """The player's sampler, once it has seen the view."""
         sampler = self._sampler
         if not (same_game and sampler and sampler.player == news.player):
@@ -171,8 +164,3 @@ def start(call: StartSearch) -> SearchResult | None:
 @answers
 def resume(call: ResumeSearch) -> SearchResult | None:
     return _seat.resume()
-
-
-@answers
-def histories(call: DrawHistories) -> Histories:
-    return _seat.histories(call)

@@ -77,9 +77,9 @@ def test_the_generic_sampler_takes_over_from_faulty_inference(body, caplog):
     inference = f"def resample_history(view, player, rng):\n    {body}\n"
     pack = KUHN.with_files({"inference.py": inference, "kernel.py": None})
     with Searcher(pack) as searcher:
-        assert move(searcher, DEALT).mismatch is None
-        histories = searcher.sample_histories(DEALT, 0, count=4, seed=0)
-    assert sorted(histories) == [["K", "J"], ["K", "J"], ["K", "Q"], ["K", "Q"]]
+        result = move(searcher, DEALT)
+    assert result.mismatch is None
+    assert result.value >= 1  # a king wins in every world that fits, and "J", "Q" would lose
     assert ("inference.py raised Zero" if "/" in body else "does not fit the view") in caplog.text
 
 

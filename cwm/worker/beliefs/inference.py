@@ -23,7 +23,6 @@ class Inference:
         self._trail = trail
         self._errors: dict[type, str] = {}
         self._faults: Counter[str] = Counter()
-        self.has_histories = hasattr(module, "resample_history")
 
     def take_faults(self) -> Counter[str]:
         """What has gone wrong since this was last asked, and how often."""
@@ -34,9 +33,7 @@ class Inference:
         """Worlds by the quicker of the two functions. They may lack their histories."""
         if hasattr(self._module, "resample_state"):
             return self._draw(self._state, view, count, rng, budget)
-        return self.histories(view, min(count, max(8, REPLAYED_STEPS // len(view))), rng, budget)
-
-    def histories(self, view: View, count: int, rng: random.Random, budget: Budget) -> list[World]:
+        count = min(count, max(8, REPLAYED_STEPS // len(view)))
         return self._draw(self._history, view, count, rng, budget)
 
     def _draw(

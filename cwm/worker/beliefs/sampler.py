@@ -72,16 +72,6 @@ class Sampler:
         moves = model.get_legal_actions(worlds[0].state)
         return Drawn([encoded[world] for world in worlds], moves, fits, mismatch, notes)
 
-    def histories(self, count: int, rng: random.Random) -> tuple[list[list[str]], str | None]:
-        """Whole histories that give the view, and if they don't, why not."""
-        budget, inference = Budget(), self._inference
-        usable = inference and inference.has_histories
-        proposed = inference.histories(self._view, count, rng, budget) if usable else []
-        worlds, mismatch, notes = self._settle(proposed, count, rng, budget)
-        if STOOD_IN in notes:
-            mismatch = mismatch or "The search for one ran out of time"
-        return [list(worlds[i % len(worlds)].history) for i in range(count)], mismatch
-
     def _settle(
         self, proposed: list[World], count: int, rng: random.Random, budget: Budget
     ) -> tuple[list[World], str | None, dict[str, int]]:

@@ -72,12 +72,6 @@ class News:
     steps: list[Any]
 
 
-@dataclass(frozen=True)
-class Histories:
-    histories: list[list[str]]
-    mismatch: str | None
-
-
 class _SeatCall(Call[Reply]):
     served_by = "cwm.worker.seat"
 
@@ -128,10 +122,3 @@ class StartSearch(_SeatCall[SearchResult | None]):
 @dataclass(frozen=True)
 class ResumeSearch(_SeatCall[SearchResult | None]):
     pass
-
-
-@dataclass(frozen=True)
-class DrawHistories(_SeatCall[Histories]):
-    news: News
-    count: int
-    seed: int
