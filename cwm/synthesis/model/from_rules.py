@@ -192,7 +192,7 @@ class FromRules(Modeller):
             part=Part.MODEL,
             kind=kind,
             label=label if kind == "model" else "second model",
-            prompt=self.prompt(),
+            prompt=self.prompt(words=kind == "model"),
             identity=digest(kind, rules, self.run.choices.seed, sample, complaints, *setup.key),
             suite=self._suite,
             calls=calls,

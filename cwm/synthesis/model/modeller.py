@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cwm.game.code import ALLOWED_IMPORTS, Part
+from cwm.game.limits import MAX_WORDS_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.llm.templates import render
@@ -74,7 +75,12 @@ class Modeller(ABC):
         """The tests that are worth keeping in the pack."""
 
     def prompt(
-        self, *, examples: str = "", observations_given: bool = False, closed_deck: bool = False
+        self,
+        *,
+        examples: str = "",
+        observations_given: bool = False,
+        closed_deck: bool = False,
+        words: bool = True,
     ) -> str:
         blueprint = self.blueprint
         return render(
@@ -87,4 +93,5 @@ class Modeller(ABC):
             examples=examples,
             observations_given=observations_given,
             closed_deck=closed_deck,
+            words=MAX_WORDS_LENGTH if words else None,
         )
