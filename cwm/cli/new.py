@@ -26,7 +26,7 @@ from cwm.game.pack import Pack
 from cwm.llm.providers import open_llm
 from cwm.synthesis.choices import Choices
 from cwm.synthesis.new import synthesize
-from cwm.synthesis.rules.rulebook import MAX_FILE_BYTES, parse_rules, read_rules
+from cwm.synthesis.sources import MAX_FILE_BYTES, read_sources, sources_from
 from cwm.training.train import Training, check_seconds, lacking_parts, train
 
 TRAINING_SECONDS = 60.0
@@ -84,10 +84,10 @@ def command(
         check_seconds(seconds, "--train")
     source: str | Path
     if rules == "-":
-        source = parse_rules(sys.stdin.buffer.read(MAX_FILE_BYTES), "Standard input")
+        source = sources_from(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input").text
     else:
         source = user_path(rules)
-        read_rules(source)  # refuse unusable rules before a missing key
+        read_sources([source])  # refuse unusable rules before a missing key
     with live_progress(max_calls, as_json=as_json) as on_progress:
         result = synthesize(
             source,

@@ -44,9 +44,21 @@ def read_bytes(path: Path, *, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes, source: object) -> str:
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding called {str(encoding)[:40]!r}. Examples are windows-1252,"
+            " windows-1251 and shift-jis."
+        ) from None
+
+
+def decode(data: bytes, source: object, encoding: str | None = None, *, flag: str = "") -> str:
     """Text with Unix line ends, from UTF-8, UTF-16 or Windows-1252."""
     # The first encoding that fits: judging by looks would misread short or symbol-heavy UTF-8.
+    if encoding:
+        return data.decode(encoding).replace("\r\n", "\n")
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):

@@ -6,7 +6,7 @@ from typing import Any
 import anthropic
 
 from cwm.llm.client import CutReplyError, Message, RefusalError, Reply, UnfinishedReplyError
-from cwm.llm.service import CONNECT_SECONDS, Service, ServiceOptions
+from cwm.llm.service import CONNECT_SECONDS, Service, ServiceOptions, with_pictures
 
 MAX_TOKENS = 64_000
 UNFINISHED: dict[str, type[UnfinishedReplyError]] = {
@@ -36,7 +36,10 @@ class AnthropicService(Service):
             "max_tokens": self._options.max_tokens or MAX_TOKENS,
             # The API turns down a conversation in which one turn is empty.
             "messages": [
-                {"role": message.role, "content": message.text.strip() or "(empty)"}
+                {
+                    "role": message.role,
+                    "content": with_pictures(message, message.text.strip() or "(empty)", _picture),
+                }
                 for message in messages
             ],
         }
@@ -54,3 +57,7 @@ class AnthropicService(Service):
         text = "".join(block.text for block in answer.content if block.type == "text")
         reply = Reply(text, (usage.input_tokens or 0) + cached, usage.output_tokens or 0)
         return reply, UNFINISHED.get(answer.stop_reason)
+
+
+def _picture(media_type: str, data: str) -> dict[str, Any]:
+    return {"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}}

@@ -1,16 +1,24 @@
 """What an LLM is asked, what it answers, and the ways in which a call fails."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from cwm.errors import CwmError, InputError
 
 
 @dataclass(frozen=True)
+class Picture:
+    name: str  # a file's name, such as page-03.png, and unique in one call
+    data: bytes = field(repr=False)
+    media_type: str
+
+
+@dataclass(frozen=True)
 class Message:
     role: Literal["user", "assistant"]
     text: str
+    pictures: tuple[Picture, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -25,13 +33,20 @@ class Reply:
 
 
 class LLM(Protocol):
-    """Something that answers prompts, from any number of threads at once."""
+    """Something that answers prompts, from any number of threads at once.
+
+    It is sent pictures only if it has an attribute `sees_pictures` that is true.
+    """
 
     @property
     def name(self) -> str: ...
 
     def complete(self, messages: Sequence[Message], *, kind: str) -> Reply:
         """The next message of a conversation. `kind` is one word for what is asked for."""
+
+
+def sees_pictures(llm: LLM) -> bool:
+    return bool(getattr(llm, "sees_pictures", False))
 
 
 class LLMError(CwmError):
@@ -72,8 +87,16 @@ class SetupError(ProviderError, InputError):
     """The provider does not know the key or the model, so asking again cannot help."""
 
 
+class PicturesRefusedError(LLMError):
+    """The LLM cannot take these pictures. No call is spent, and the text alone may be accepted."""
+
+
 class BudgetError(LLMError):
     """The run has made all the calls that it may."""
+
+
+def pictures_in(messages: Sequence[Message]) -> list[Picture]:
+    return [picture for message in messages for picture in message.pictures]
 
 
 def flatten(messages: Sequence[Message]) -> str:

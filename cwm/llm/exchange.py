@@ -13,9 +13,10 @@ from filelock import FileLock, Timeout
 
 from cwm.errors import InputError
 from cwm.game.files import read_text, write_atomic
-from cwm.llm.client import Message, Reply, flatten
+from cwm.llm.client import Message, Reply, pictures_in
 from cwm.llm.interrupts import POLL_SECONDS, Interrupts
 from cwm.llm.numbering import PROMPT, REPLY, next_stem
+from cwm.llm.prompt_files import prompt_files
 
 SETTLE_SECONDS = 1.0  # how long a reply must stay unchanged
 
@@ -28,7 +29,10 @@ class Exchange:
 
     name = "exchange"
 
-    def __init__(self, folder: Path, *, settle_seconds: float = SETTLE_SECONDS) -> None:
+    def __init__(
+        self, folder: Path, *, pictures: bool = True, settle_seconds: float = SETTLE_SECONDS
+    ) -> None:
+        self.sees_pictures = pictures
         self._folder = folder
         self._state = folder / ".cwm"
         self._settle_seconds = settle_seconds
@@ -40,23 +44,24 @@ class Exchange:
 
     def complete(self, messages: Sequence[Message], *, kind: str) -> Reply:
         self._interrupts.check()
-        stem, claim = self._post(kind, flatten(messages).encode(errors="replace"))
+        stem, claim = self._post(kind, messages)
         prompt, reply = self._folder / (stem + PROMPT), self._folder / (stem + REPLY)
         try:
             if not reply.exists():
-                logger.warning("Give %s to an LLM. Waiting for its reply in %s", prompt, reply)
+                given = f"{prompt}{' and the pictures that it names' * bool(pictures_in(messages))}"
+                logger.warning("Give %s to an LLM. Waiting for its reply in %s", given, reply)
             text = self._wait_for(reply)
             self._taken(stem).touch()
         finally:
             claim.release()
         return Reply(text)
 
-    def _post(self, kind: str, prompt: bytes) -> tuple[str, FileLock]:
-        """Claim an abandoned prompt with this very text, or else write a new one."""
+    def _post(self, kind: str, messages: Sequence[Message]) -> tuple[str, FileLock]:
+        """Claim an abandoned prompt with this very text and pictures, or else write a new one."""
         with FileLock(self._state / "folder.lock"):
             for path in sorted(self._folder.glob(f"[0-9]*-{kind}{PROMPT}")):
                 stem = path.name.removesuffix(PROMPT)
-                if self._taken(stem).exists() or path.read_bytes() != prompt:
+                if self._taken(stem).exists() or not self._holds(prompt_files(stem, messages)):
                     continue
                 try:
                     claim = self._claim(stem)
@@ -66,8 +71,13 @@ class Exchange:
                     return stem, claim
                 claim.release()
             stem = next_stem(kind, self._folder, self._state)
-            write_atomic(self._folder / (stem + PROMPT), prompt)
+            for name, content in prompt_files(stem, messages).items():
+                write_atomic(self._folder / name, content)
             return stem, self._claim(stem)
+
+    def _holds(self, files: dict[str, bytes]) -> bool:
+        paths = {self._folder / name: content for name, content in files.items()}
+        return all(path.is_file() and path.read_bytes() == paths[path] for path in paths)
 
     def _claim(self, stem: str) -> FileLock:
         claim = FileLock(self._state / f"{stem}.lock")

@@ -6,7 +6,7 @@ from typing import Any
 import openai
 
 from cwm.llm.client import CutReplyError, Message, RefusalError, Reply, UnfinishedReplyError
-from cwm.llm.service import CONNECT_SECONDS, Service, ServiceOptions
+from cwm.llm.service import CONNECT_SECONDS, Service, ServiceOptions, with_pictures
 
 
 class OpenAIService(Service):
@@ -26,7 +26,10 @@ class OpenAIService(Service):
     ) -> tuple[Reply, type[UnfinishedReplyError] | None]:
         request: dict[str, Any] = {
             "model": self._model,
-            "messages": [{"role": message.role, "content": message.text} for message in messages],
+            "messages": [
+                {"role": message.role, "content": with_pictures(message, message.text, _picture)}
+                for message in messages
+            ],
             "max_completion_tokens": self._options.max_tokens or openai.omit,
             "reasoning_effort": self._options.effort or openai.omit,
         }
@@ -40,3 +43,7 @@ class OpenAIService(Service):
         if choice.finish_reason == "content_filter" or choice.message.refusal:
             return reply, RefusalError
         return reply, CutReplyError if choice.finish_reason == "length" else None
+
+
+def _picture(media_type: str, data: str) -> dict[str, Any]:
+    return {"type": "image_url", "image_url": {"url": f"data:{media_type};base64,{data}"}}

@@ -1,6 +1,7 @@
 """From a spec such as `openai/MODEL,url=...` to an LLM."""
 
 import os
+import re
 
 from cwm.errors import InputError, unknown
 from cwm.game.files import parse, user_path
@@ -35,11 +36,15 @@ def open_llm(spec: str | None, **options: object) -> LLM:
         error = unknown("LLM provider", provider.split(",")[0], [*DEFAULT_MODELS, "exchange"])
         raise error if slash else InputError(f"{error} {CHOICES}")
     if provider == "exchange":
+        # A folder's name may hold a comma, so only this one option is split from it.
+        if match := re.fullmatch(r"(.*),\s*pictures=([^/\\]*)", target):
+            target, options = match[1], {"pictures": match[2].strip()} | options
         if not target:
             raise InputError("Name the exchange's folder, as in exchange/prompts.")
-        if options:
-            raise InputError(f"The option {min(options)!r} does not apply to exchange/DIR.")
-        return Exchange(user_path(target))
+        if others := options.keys() - {"pictures"}:
+            raise InputError(f"The option {min(others)!r} does not apply to exchange/DIR.")
+        pictures = parse(ServiceOptions, options, "exchange/DIR").pictures
+        return Exchange(user_path(target), pictures=pictures)
     model, *pairs = (part.strip() for part in target.split(","))
     if not model:
         raise InputError(f"Name the model, as in {provider}/{DEFAULT_MODELS[provider]}.")

@@ -1,10 +1,12 @@
 """What the two SDKs have in common: options, the key, and errors that never show it."""
 
+import base64
 import os
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, ValidationError
 
@@ -12,17 +14,25 @@ from cwm.errors import InputError
 from cwm.llm.client import (
     LLMError,
     Message,
+    PicturesRefusedError,
     ProviderError,
     RateLimitError,
     Reply,
     SetupError,
     UnfinishedReplyError,
+    pictures_in,
 )
 from cwm.llm.interrupts import Interrupts
 
 CONNECT_SECONDS = 10.0
 # A shorter key is a local server's placeholder, such as "EMPTY", and may be a word of the reply.
 MIN_SECRET_LENGTH = 16
+# Servers have no common status or code for a model without sight, or for more than it can take.
+ABOUT_PICTURES = re.compile(
+    r"image|vision|visual|modal|mmproj|content\W.{0,80}(string|type|array|list)"
+    r"|context.(length|size|window)|too (long|large)",
+    re.IGNORECASE,
+)
 
 
 class ServiceOptions(BaseModel):
@@ -33,10 +43,24 @@ class ServiceOptions(BaseModel):
     effort: str | None = None
     timeout: float = Field(default=1800.0, gt=0, le=86_400)  # seconds of silence
     attempts: int = Field(default=4, ge=1, le=20)  # at a request that meets a passing failure
+    pictures: bool = True
 
 
 def key_variable(provider: str) -> str:
     return f"{provider.upper()}_API_KEY"
+
+
+def with_pictures(
+    message: Message, text: str, block: Callable[[str, str], dict[str, Any]]
+) -> str | list[dict[str, Any]]:
+    """A message's content: each picture after its name, as `block(media_type, base64)`."""
+    if not message.pictures:
+        return text
+    blocks = []
+    for picture in message.pictures:
+        blocks.append({"type": "text", "text": f"Picture {picture.name}:"})
+        blocks.append(block(picture.media_type, base64.b64encode(picture.data).decode()))
+    return [*blocks, {"type": "text", "text": text}]
 
 
 class Service(ABC):
@@ -46,6 +70,7 @@ class Service(ABC):
 
     def __init__(self, model: str, options: ServiceOptions) -> None:
         self.name = f"{self.provider}/{model}"
+        self.sees_pictures = options.pictures
         self._model = model
         self._options = options
         self._interrupts = Interrupts()
@@ -70,18 +95,21 @@ class Service(ABC):
         except Exception as error:
             # The SDKs do not validate answers, so a wrong server's can raise anything. The cause
             # is dropped, since it may quote the key.
-            raise self._explain(error) from None
+            raise self._explain(error, bool(pictures_in(messages))) from None
         if unfinished:
             raise unfinished(reply)
         return reply
 
-    def _explain(self, error: Exception) -> LLMError:
+    def _explain(self, error: Exception, had_pictures: bool) -> LLMError:
         status = getattr(error, "status_code", None)
         said = str(error).replace(self._key, "[key]") if len(self._key) > 3 else str(error)
         said = " ".join(said.split())[:400]
         said = "".join(filter(str.isprintable, said))
         if status == 429 or "rate_limit_error" in said:
             return RateLimitError(f"{self.name} hit a rate limit or quota. Try later. ({said})")
+        about_pictures = status in (400, 404, 415, 422, 500, 501) and ABOUT_PICTURES.search(said)
+        if had_pictures and (status == 413 or about_pictures):
+            return PicturesRefusedError(f"{self.name} did not take the pictures. ({said})")
         if status in (401, 403):
             variable = key_variable(self.provider)
             return SetupError(f"{self._server} did not accept the key in {variable}. ({said})")

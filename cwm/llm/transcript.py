@@ -1,5 +1,6 @@
 """A run's calls: counted, bounded, saved as they happen, and replayed unpaid on a rerun."""
 
+import hashlib
 import json
 import logging
 import threading
@@ -18,12 +19,16 @@ from cwm.llm.client import (
     BudgetError,
     CutReplyError,
     Message,
+    PicturesRefusedError,
     RefusalError,
     Reply,
     UnfinishedReplyError,
     flatten,
+    pictures_in,
+    sees_pictures,
 )
 from cwm.llm.numbering import PROMPT, REPLY, next_stem
+from cwm.llm.prompt_files import prompt_files
 
 RECEIPT = ".call.json"
 UNFINISHED: dict[str, type[UnfinishedReplyError]] = {"cut": CutReplyError, "refused": RefusalError}
@@ -116,7 +121,7 @@ class Transcript:
     def ask(self, kind: str, prompt: str | Sequence[Message], *, key: str | None = None) -> str:
         """The reply's text. A rerun knows a call by its `key`, or without one by its prompt."""
         messages = [Message("user", prompt)] if isinstance(prompt, str) else prompt
-        request = cache.digest(self.llm.name, kind, flatten(messages) if key is None else key)
+        request = cache.digest(self.llm.name, kind, *(_content(messages) if key is None else [key]))
         with self._lock:
             if self.calls + self._pending >= self.max_calls:
                 raise BudgetError(
@@ -150,15 +155,23 @@ class Transcript:
         return text
 
     def _call(self, kind: str, messages: Sequence[Message], request: str) -> tuple[Receipt, str]:
+        if pictures_in(messages) and not sees_pictures(self.llm):
+            raise PicturesRefusedError(f"{self.llm.name} does not take pictures.")
         with self._lock:
             self.folder.mkdir(parents=True, exist_ok=True)
             stem = next_stem(kind, self.folder)
-            write_atomic(self.folder / (stem + PROMPT), flatten(messages).encode(errors="replace"))
+            files = prompt_files(stem, messages)
+            for name, content in files.items():
+                write_atomic(self.folder / name, content)
         outcome: Outcome = "complete"
         try:
             reply = self.llm.complete(messages, kind=kind)
         except UnfinishedReplyError as error:
             reply, outcome = error.reply, "cut" if isinstance(error, CutReplyError) else "refused"
+        except PicturesRefusedError:
+            for name in files:
+                (self.folder / name).unlink()
+            raise
         receipt = Receipt(
             format=1,
             llm=self.llm.name,
@@ -170,6 +183,11 @@ class Transcript:
         write_atomic(self.folder / (stem + REPLY), reply.text)
         write_atomic(self.folder / (stem + RECEIPT), receipt.model_dump_json(indent=2) + "\n")
         return receipt, reply.text
+
+
+def _content(messages: Sequence[Message]) -> list[str]:
+    pictures = [f"{p.name} {hashlib.sha256(p.data).hexdigest()}" for p in pictures_in(messages)]
+    return [flatten(messages), *pictures]
 
 
 def _saved_calls(folder: Path) -> dict[str, list[tuple[Receipt, str]]]:

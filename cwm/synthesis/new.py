@@ -19,9 +19,9 @@ from cwm.synthesis.model.choose import choose_modeller
 from cwm.synthesis.output import claim
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.rules.notation import HEADING
-from cwm.synthesis.rules.rulebook import default_name, parse_rules, read_rules
 from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import OnProgress, Run, client
+from cwm.synthesis.sources import default_name, from_text, read_sources
 from cwm.synthesis.stages import Stages
 
 
@@ -45,7 +45,9 @@ def synthesize(
     """
     choices = Choices(**options)
     path = rules if isinstance(rules, Path) else None
-    text = read_rules(path) if path else parse_rules(str(rules).encode(), "The rules text")
+    text = (read_sources([path]) if path else from_text(str(rules))).text
+    if not text:
+        raise InputError(f"{path} has no text, only pictures.")
     inputs = [Path(given) for given in (path, referee, records) if isinstance(given, str | Path)]
     games = read_records(Path(records)) if isinstance(records, str | Path) else list(records)
     true_game = find_referee(referee) if referee else None
