@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from cwm.cli import mapped
 from cwm.cli.console import (
     GameArgument,
     JsonOption,
@@ -21,15 +22,19 @@ from cwm.cli.console import (
     print_json,
     share,
 )
+from cwm.cli.synthesis.flags import MaxCallsOption, UrlOption
+from cwm.errors import InputError
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.store import load_pack
 from cwm.validation.check import check_pack
+from cwm.validation.mapped.store import Pairing
 from cwm.validation.progress import OnProgress
 from cwm.validation.report import Report
 from cwm.validation.truth import find_truth
 
 MAX_TRANSITIONS = 200_000
+MAPPING_CALLS = 8
 _QUIET_SECONDS = 15.0
 
 
@@ -50,12 +55,40 @@ def command(
         bool,
         typer.Option(help="Compare observations. Turn off if the pack has a format of its own."),
     ] = True,
+    llm: Annotated[
+        str | None,
+        typer.Option(
+            "--llm",
+            metavar="LLM",
+            help="Have this LLM write a mapping to a --referee that has another notation:"
+            " anthropic/MODEL, openai/MODEL or exchange/DIR.",
+        ),
+    ] = None,
+    url: UrlOption = None,
+    max_calls: MaxCallsOption = MAPPING_CALLS,
     seed: SeedOption = 0,
     json: JsonOption = False,
 ) -> None:
     """Test a game's code against its referee, recorded games and the contract."""
     pack = load_pack(game)
+    if llm is not None and referee is None:
+        raise InputError("--llm writes a mapping to a referee. Name one with --referee.")
+    if url is not None and llm is None:
+        raise InputError("--url needs --llm.")
     truth = find_truth(pack, referee=referee, records=records, observations=observations)
+    if referee is not None and truth.referee:
+        pairing = Pairing(pack, truth.referee)
+        saved = pairing.saved()
+        if records and (saved or llm is not None):
+            raise InputError("A check through a mapping reads no records. Check them on their own.")
+        if llm is not None:
+            findings = mapped.with_llm(pairing, llm, url, max_calls, seed, transitions)
+            raise typer.Exit(mapped.report(pairing, findings, referee, as_json=json))
+        if saved:
+            with _progress() as say:
+                findings = mapped.with_saved(pairing, saved, seed, transitions, say)
+            raise typer.Exit(mapped.report(pairing, findings, referee, as_json=json))
+        mapped.require_one_notation(pairing, referee)
     with _progress() as say:
         report = check_pack(pack, truth, seed=seed, transitions=transitions, on_progress=say)
     if json:

@@ -1,5 +1,6 @@
 """A pack's code, as it is handed to a worker."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -28,7 +29,13 @@ ALLOWED_IMPORTS = (
 )
 
 
-class Part(StrEnum):
+class CodeFile(StrEnum):
+    @property
+    def file(self) -> str:
+        return f"{self}.py"
+
+
+class Part(CodeFile):
     """A file of code in a pack. Only the model is required."""
 
     MODEL = "model"
@@ -37,16 +44,18 @@ class Part(StrEnum):
     INFERENCE = "inference"
     FEATURES = "features"
 
-    @property
-    def file(self) -> str:
-        return f"{self}.py"
+
+class Aid(CodeFile):
+    """A file of code that runs beside a pack and is no part of it."""
+
+    MAPPING = "mapping"
 
 
 @dataclass(frozen=True)
 class Code:
     """Sources, with the constants that they import from `options`."""
 
-    sources: dict[Part, str] = field(repr=False)
+    sources: Mapping[CodeFile, str] = field(repr=False)
     options: Options = field(default_factory=dict)
     trusted: bool = field(default=False, compare=False)  # bundled, so it may run unconfined
     model_name: str = Part.MODEL.file  # what errors call the model: a referee has its own name

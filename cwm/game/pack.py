@@ -104,8 +104,9 @@ class Pack:
 
     def code(self, *parts: Part) -> Code:
         """What a worker needs to run those of `parts` that the pack has."""
-        sources = {part: self.parts[part] for part in parts if part in self.parts}
-        return Code(sources, self.options, self.bundled)
+        return Code(
+            {p: self.parts[p] for p in parts if p in self.parts}, self.options, self.bundled
+        )
 
     def digest_of(self, *parts: Part) -> str:
         """A key for whatever depends on just these parts, and on the options that they read."""

@@ -110,9 +110,9 @@ def _legal_actions(expected: list[str], got: list[str], names: tuple[str, str]) 
     )
 
 
-def some_actions(actions: Sequence[str]) -> str:
-    more = len(actions) - _LISTED_ACTIONS
-    return show(list(actions[:_LISTED_ACTIONS])) + (f" and {more} more" if more > 0 else "")
+def some_actions(actions: Sequence[str], limit: int = _LISTED_ACTIONS) -> str:
+    more = len(actions) - limit
+    return show(list(actions[:limit])) + (f" and {more} more" if more > 0 else "")
 
 
 def _odds(expected: Expected, got: Position, names: tuple[str, str]) -> list[str]:

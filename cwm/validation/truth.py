@@ -20,13 +20,14 @@ class Truth:
     records: Sequence[Record] = ()
     observations: bool = True  # whether they are compared
     sources: Sequence[str] = ()  # as a person knows them
+    variant: str = ""  # the one that an OpenSpiel referee was named for
 
     def for_variant(self, pack: Pack) -> Self:
         """The part that speaks of `pack` with its options. Only a file can referee them all."""
         referee = self.referee
         if referee and referee.source is not None:
             referee = replace(referee, options=pack.options)
-        elif pack.changed:
+        elif pack.variant != self.variant:
             referee = None
         default = replace(pack, changed={}).options
         records = [r for r in self.records if default | (r.options or {}) == pack.options]
@@ -73,7 +74,7 @@ def find_truth(
                 f" and {variant.label} is for {variant.players}."
             )
     sources = [str(source) for source in (referee or (judge and judge.spec), records) if source]
-    return Truth(judge, games, observations, sources)
+    return Truth(judge, games, observations, sources, pack.variant)
 
 
 def _fitting(spec: str, pack: Pack) -> Referee:
@@ -86,5 +87,8 @@ def _fitting(spec: str, pack: Pack) -> Referee:
     except ModelError as error:
         raise InputError(f"{spec} does not work as a referee:\n{error}") from error
     if players != pack.players:
-        raise InputError(f"{spec} is a game for {players}, and {pack.label} is for {pack.players}.")
+        raise InputError(
+            f"{spec} is a game for {players}, and {pack.label} is for {pack.players}. Where a"
+            " side has a choice, set it: GAME:players=N, or 'openspiel:NAME(players=N)'."
+        )
     return referee

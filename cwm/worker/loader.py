@@ -16,6 +16,7 @@ from cwm.worker.compiler import bits
 _ALSO_ALLOWED = {
     "model": (),
     "inference": ("model",),
+    "mapping": ("model",),
     "kernel": ("bits", "numpy"),
     "value": ("bits", "kernel", "model", "numpy"),
     "features": ("bits", "kernel", "numpy"),

@@ -7,7 +7,7 @@ from typing import Generic, Protocol, Self, TypeVar
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
-from cwm.game.code import Part
+from cwm.game.code import CodeFile
 from cwm.game.limits import MAX_SOURCE_BYTES
 from cwm.llm.client import BudgetError, Message, NoCodeError, UnfinishedReplyError
 from cwm.llm.replies import extract_code
@@ -44,7 +44,7 @@ Tests = TypeVar("Tests", bound=Suite)
 class Task(Generic[Tests]):
     """One file to be written."""
 
-    part: Part
+    part: CodeFile
     kind: str  # names the calls in the transcript
     label: str  # in progress lines
     prompt: str
@@ -190,7 +190,7 @@ def _ask(run: Run, task: Task[Tests], line: Sequence[Candidate], key: str) -> st
     return code
 
 
-def _feedback(part: Part, node: Candidate, *, with_code: bool) -> str:
+def _feedback(part: CodeFile, node: Candidate, *, with_code: bool) -> str:
     # A first line names the position, which two tests may both have found.
     distinct: dict[str, str] = {}
     for failure in node.failures:

@@ -1,0 +1,1 @@
+"""Compare a model with a referee that has another notation, through a mapping."""
