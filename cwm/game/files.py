@@ -1,6 +1,5 @@
 """Reading people's files, and writing ours whole or not at all."""
 
-import math
 import os
 import re
 import tomllib
@@ -9,14 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from charset_normalizer import from_bytes
 from pydantic import BaseModel, ValidationError
 
 from cwm.errors import InputError, unknown
+from cwm.game.encoding import decode
 from cwm.game.limits import MAX_SOURCE_BYTES
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def user_path(text: str | Path) -> Path:
@@ -42,28 +40,6 @@ def read_bytes(path: Path, *, limit: int) -> bytes:
     if max(size, len(data)) > limit:
         raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
     return data
-
-
-def check_encoding(encoding: str | None) -> None:
-    try:
-        "a".encode(encoding or "utf-8")
-    except (LookupError, ValueError):
-        raise InputError(
-            f"There is no encoding called {str(encoding)[:40]!r}. Examples are windows-1252,"
-            " windows-1251 and shift-jis."
-        ) from None
-
-
-def decode(data: bytes, source: object, encoding: str | None = None, *, flag: str = "") -> str:
-    """Text with Unix line ends, from UTF-8, UTF-16 or Windows-1252."""
-    # The first encoding that fits: judging by looks would misread short or symbol-heavy UTF-8.
-    if encoding:
-        return data.decode(encoding).replace("\r\n", "\n")
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
-        raise InputError(f"{source} is not text. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, *, limit: int = MAX_SOURCE_BYTES) -> str:

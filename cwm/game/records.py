@@ -12,7 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cwm.errors import InputError, unknown
 from cwm.game.contract import Observation, Position, View
-from cwm.game.files import decode, destination, parse, write_atomic
+from cwm.game.encoding import decode
+from cwm.game.files import destination, parse, write_atomic
 from cwm.game.limits import MAX_GAME_LENGTH, MAX_LEGAL_ACTIONS, MAX_RECORDS_BYTES
 from cwm.game.pack import Pack
 from cwm.game.playout import returns_of

@@ -28,8 +28,9 @@ CONNECT_SECONDS = 10.0
 # A shorter key is a local server's placeholder, such as "EMPTY", and may be a word of the reply.
 MIN_SECRET_LENGTH = 16
 # Servers have no common status or code for a model without sight, or for more than it can take.
+REFUSALS = (400, 404, 415, 422, 500, 501)
 ABOUT_PICTURES = re.compile(
-    r"image|vision|visual|modal|mmproj|content\W.{0,80}(string|type|array|list)"
+    r"image|\bvision|visual|modal|mmproj|content\W.{0,80}(string|type|array|list)"
     r"|context.(length|size|window)|too (long|large)",
     re.IGNORECASE,
 )
@@ -107,8 +108,8 @@ class Service(ABC):
         said = "".join(filter(str.isprintable, said))
         if status == 429 or "rate_limit_error" in said:
             return RateLimitError(f"{self.name} hit a rate limit or quota. Try later. ({said})")
-        about_pictures = status in (400, 404, 415, 422, 500, 501) and ABOUT_PICTURES.search(said)
-        if had_pictures and (status == 413 or about_pictures):
+        blames_pictures = ABOUT_PICTURES.search(said.replace(self._model, "?"))
+        if had_pictures and (status == 413 or (status in REFUSALS and blames_pictures)):
             return PicturesRefusedError(f"{self.name} did not take the pictures. ({said})")
         if status in (401, 403):
             variable = key_variable(self.provider)
@@ -118,11 +119,12 @@ class Service(ABC):
                 f"{self._server} has no model {self._model!r}, or the URL is wrong: OpenAI's"
                 f" usually ends in /v1, and Anthropic's does not. ({said})"
             )
+        hint = " If the model cannot see, add the option pictures=false." * had_pictures
         if status:
-            return ProviderError(f"{self._server} failed to answer for {self.name}. ({said})")
+            return ProviderError(f"{self._server} failed to answer for {self.name}. ({said}){hint}")
         return ProviderError(
             f"No usable answer came from {self._server} for {self.name}."
-            f" ({type(error).__name__}: {said})"
+            f" ({type(error).__name__}: {said}){hint}"
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from cwm.errors import InputError
-from cwm.game.files import decode
+from cwm.game.encoding import decode
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -19,13 +19,13 @@ from cwm.synthesis.sources.table import markdown_table
 
 UNSEEN = ["head", "script", "style", "template", "noscript", "iframe"]
 INLINE_PICTURE = re.compile(r"data:image/[\w.+-]+;base64,([\w+/=%\s]*)")
-# Browsers read a page that names one of these as Windows-1252.
-WESTERN = {"iso-8859-1", "latin1", "ascii", "us-ascii"}
+# A page that names one of these means Windows-1252, or was never asked.
+DEFAULTS = {"iso-8859-1", "latin1", "ascii", "us-ascii", "utf-8"}
 
 
 def read_html(file: File) -> Document:
     declared = EncodingDetector.find_declared_encoding(file.data, is_html=True)
-    markup = file.text("cp1252" if declared in WESTERN else declared)
+    markup = file.text(None if declared in DEFAULTS else declared)
     with parsing(file, "web page"):
         return convert(markup, file)
 

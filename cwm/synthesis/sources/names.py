@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 GENERIC_NAMES = {"rules", "rulebook", "readme", "game", "manual", "instructions", ""}
-PAGE_MARK = "[Page {}]"
+OUR_MARKS = re.compile(r"(?m)^(# File: |## Sheet: |\[Page \d|\[Picture |\(No text\.\)).*")
 
 
 def default_name(rules: str, path: Path | None) -> str:
@@ -15,8 +15,7 @@ def default_name(rules: str, path: Path | None) -> str:
     stem = slug(path.stem) if path else ""
     if stem not in GENERIC_NAMES:
         return stem
-    # The marks of a file, a page and a picture are ours, and no title.
-    words = re.sub(r"(?m)^(# File: .*|\[Page \d+\].*|\[Picture .*)$", "", rules)
+    words = OUR_MARKS.sub("", rules)
     title = next((line for line in words.splitlines() if slug(line)), "")
     return "_".join(slug(title).split("_")[:5]) or "game"
 

@@ -11,12 +11,13 @@ from PIL.Image import Image
 from cwm.errors import InputError
 from cwm.synthesis.sources.document import Document, Figure, File, parsing
 from cwm.synthesis.sources.limits import MAX_PDF_PAGES, MAX_SIDE, check_text_size
-from cwm.synthesis.sources.names import PAGE_MARK, numbered
+from cwm.synthesis.sources.names import numbered
 
 MIN_LETTERS = 20  # fewer are a page number or a scanner's stamp
 FULL_PAGE = 5000  # characters
 MIN_SIDE = 1200  # pixels
-PIXELS_A_POINT = 2.0  # print of 6 points gets 12 pixels
+PIXELS_A_POINT = 3.0  # for the print on a picture of a card
+POSTER = 1500  # points
 LIGATURE = re.compile("[\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17]")
 # What a font gives when it does not say which letters its shapes are.
 UNKNOWN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
@@ -52,12 +53,12 @@ def read_pdf(file: File) -> Document:
             f"Some symbols or letters on {numbered('page', symbols)} of {file.name} cannot be"
             " read as text. Only the pages' pictures show them."
         )
-    if posters := [n for n, side in sides.items() if side * PIXELS_A_POINT > 1.5 * MAX_SIDE]:
+    if posters := [n for n, side in sides.items() if side > POSTER]:
         notes.append(
             f"Small print may be lost in the picture of {numbered('page', posters)} of {file.name},"
             f" at {MAX_SIDE:,} pixels for so large a sheet. If so, add closer pictures of it."
         )
-    pages = [f"{PAGE_MARK.format(n)}\n\n{text or '(No text.)'}\n" for n, text in texts.items()]
+    pages = [f"[Page {n}]\n\n{text or '(No text.)'}\n" for n, text in texts.items()]
     text = "\n".join(pages) if len(bare) < len(texts) else ""
     return Document(text, tuple(figures), tuple(unread), tuple(notes))
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 JPEG_QUALITIES = (88, 75, 60)
 SHRINK = 0.8
+FLAT_COLOURS = 10_000  # more are artwork, whose exact PNG is slow to make and takes megabytes
+FAST_OCTREE = 2  # Pillow's quick way to 256 colours, which keeps print sharp
 
 
 def fit_pictures(
@@ -66,15 +68,17 @@ def _choose(figures: Sequence[Figure]) -> set[Figure]:
 def _encodings(image: "Image", figure: Figure) -> Iterator[tuple[bytes, str, tuple[int, int]]]:
     """Ever smaller files of one picture."""
 
-    def saved(kind: str, **options: int) -> tuple[bytes, str, tuple[int, int]]:
+    def saved(image: "Image", kind: str, **options: int) -> tuple[bytes, str, tuple[int, int]]:
         image.save(buffer := io.BytesIO(), kind, **options)
         return buffer.getvalue(), kind, image.size
 
-    if not figure.photo:
-        yield saved("png", compress_level=3)
+    if figure.noun == "page" and not image.getcolors(FLAT_COLOURS):
+        yield saved(image.quantize(method=FAST_OCTREE), "png")
+    elif not figure.photo:
+        yield saved(image, "png", compress_level=3)
     while True:
         for quality in JPEG_QUALITIES:
-            yield saved("jpeg", quality=quality)
+            yield saved(image, "jpeg", quality=quality)
         image = image.resize((round(image.width * SHRINK), round(image.height * SHRINK)))
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from cwm.errors import InputError
 from cwm.game.cache import digest
-from cwm.game.files import check_encoding, read_bytes, user_path
+from cwm.game.encoding import check_encoding
+from cwm.game.files import read_bytes, user_path
 from cwm.llm.client import Picture
 from cwm.synthesis.sources.document import Document, File
 from cwm.synthesis.sources.formats import SUFFIXES, plain_text, reader_for
@@ -62,7 +63,8 @@ def from_text(text: str) -> Sources:
     line = text.strip()
     if line and line.isprintable():
         path = user_path(line)
-        if path.suffix.lower() in SUFFIXES or os.path.exists(path):  # noqa: PTH110 (too long a name)
+        misspelt = path.suffix.lower() in SUFFIXES and " " not in line
+        if misspelt or os.path.isfile(path):  # noqa: PTH113 (pathlib's fails on a long name)
             raise InputError(
                 f"A string is taken as the rules themselves, but {line[:200]!r} is the name of a"
                 " file. To read a file, pass a pathlib.Path."
@@ -101,7 +103,7 @@ def _join(files: Sequence[File]) -> Sources:
 
 
 def _section(file: File, document: Document) -> str:
-    body = document.text.strip("\n") or "(Pictures only.)"
+    body = document.text.strip("\n") or "(No text.)"
     return f"# File: {file.name}\n\n{body}\n"
 
 
