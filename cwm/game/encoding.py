@@ -28,7 +28,7 @@ NOT_WESTERN = re.compile(
 
 def decode(data: bytes, source: object, encoding: str | None = None, *, flag: str = "") -> str:
     """Text with Unix line ends. `flag` is the option with which the user can name an encoding."""
-    marked = [name for marks, name in MARKS.items() if data.startswith(marks)]
+    marked: list[str | None] = [name for marks, name in MARKS.items() if data.startswith(marks)]
     for name in marked or ["utf-8", encoding]:
         with suppress(UnicodeError, LookupError):
             text = data.decode(name or "cp1252")
