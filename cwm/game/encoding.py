@@ -36,7 +36,7 @@ def decode(data: bytes, source: object, encoding: str | None = None, *, flag: st
                 return text.replace("\r\n", "\n").replace("\r", "\n")
     fault = re.search("[\0\x1b\udc80-\udcff]", text := data.decode(errors="surrogateescape"))
     line = text.count("\n", 0, fault.start() if fault else 0) + 1
-    where = f", and stops being UTF-8 on line {line}" * (line > 1)
+    where = f": see line {line}" * (line > 1)
     other = (
         f"in the encoding {encoding[:40]!r}"
         if encoding

@@ -224,6 +224,18 @@ def test_a_workbook_gives_the_values_on_every_sheet(read):
     assert "formulas with no saved value (1)" in sources.notes[0]
 
 
+def test_the_zeros_that_a_script_leaves_for_formulas_are_not_taken_as_values():
+    book = workbook(Cards=[["one_x000D_\ntwo", "=1+2"]])
+    sources = sources_from(xlsx(book, (b"<v></v>", b"<v>0</v>")), "a.xlsx")
+    assert "| one <br> two | =1+2 |" in sources.text and "no saved value" in sources.notes[0]
+
+
+def test_a_table_that_only_lays_out_a_page_is_not_kept():
+    page = b"<table><tr><td><h1>Nim</h1><p>Take.<td><table><tr><td><p>1<p>2<td>b</table></table>"
+    text = sources_from(page, "a.html").text
+    assert text == "# Nim\n\nTake.\n\n| 1 <br> 2 | b |\n| --- | --- |\n"
+
+
 def merged_sheet():
     book = workbook(Cards=[["a"]])
     book["Cards"].merge_cells("A1:B2")

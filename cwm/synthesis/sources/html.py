@@ -43,6 +43,8 @@ def convert(markup: str, file: File) -> Document:
         page = BeautifulSoup(markup, "lxml")
     for tag in page.find_all(UNSEEN):
         tag.extract()
+    for tag in page.find_all(["td", "th"]):
+        tag.name = "cell"  # the library would run a td's paragraphs and headings together
     gallery, elsewhere = Gallery(file), 0
     for tag in page.find_all(["img", "svg"]):
         name = None
@@ -80,20 +82,18 @@ class _Markdown(MarkdownConverter):
     def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
         return f"^{text}" if text.strip() else text
 
-    def convert_td(self, el: Tag, text: str, parent_tags: Any) -> str:
+    def convert_cell(self, el: Tag, text: str, parent_tags: Any) -> str:
         self._cells[id(el)] = text
         return f"\n\n{text}\n\n"
 
-    convert_th = convert_td
-
     def convert_table(self, el: Tag, text: str, parent_tags: Any) -> str:
-        if el.find("table") or len(el.find_all(["td", "th"])) < 2:  # it only lays out the page
+        if el.find("table") or len(el.find_all("cell")) < 2:  # it only lays out the page
             return text
         cells: dict[tuple[int, int], str] = {}
         rows = el.find_all("tr")
         for top, row in enumerate(rows):
             free = (column for column in count() if (top, column) not in cells)
-            for cell in row.find_all(["td", "th"]):
+            for cell in row.find_all("cell"):
                 left = next(free)
                 height, width = min(_span(cell, "rowspan"), len(rows) - top), _span(cell, "colspan")
                 check_cells(len(cells) + height * width, self._source)

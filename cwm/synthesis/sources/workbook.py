@@ -8,6 +8,7 @@ import zipfile
 from typing import Any
 
 import openpyxl
+from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from cwm.synthesis.sources.document import Document, File, parsing
@@ -55,10 +56,14 @@ def _check_merged(archive: zipfile.ZipFile, source: str) -> None:
 def _cells(sheet: Any, formulas: Any) -> tuple[dict[tuple[int, int], str], int]:
     """The text of each cell, and how many formulas have no value."""
     cells, uncomputed = {}, 0
+    # A script that writes a workbook computes nothing, and leaves no value or 0.
+    computed = [sheet.cell(*place) for place, c in formulas._cells.items() if c.data_type == "f"]
+    never_opened = all(cell.data_type == "n" and not cell.value for cell in computed)
     # The public way visits every place up to the last formatted one, which may be billions.
     for place, cell in sheet._cells.items():
         text, formula = _shown(cell.value, cell.number_format), formulas.cell(*place)
-        if cell.value is None and cell.data_type == "n" and formula.data_type == "f":
+        missing = never_opened or (cell.value is None and cell.data_type == "n")
+        if missing and formula.data_type == "f":
             text = str(getattr(formula.value, "text", formula.value))
             uncomputed += 1
         if cell.comment:
@@ -84,4 +89,4 @@ def _shown(value: object, style: str) -> str:
         case datetime.datetime():
             return value.isoformat(" ").removesuffix(" 00:00:00")
         case _:
-            return str(value)
+            return str(unescape(str(value)))
