@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, zip_longest
 
 from markdown_it import MarkdownIt
@@ -15,6 +15,7 @@ from cwm.cli.moves import in_order
 from cwm.game.contract import Observation
 from cwm.game.pack import Pack
 from cwm.game.records import Usage
+from cwm.report.text import counted
 
 # Notation that most games share. A piece counts only among cells, never inside a word.
 _CELLS = re.compile(r"(?<![\w'])[xoXO.·]+(?![\w'])")
@@ -62,6 +63,11 @@ def fault_lines(who: str, usage: Usage) -> Iterator[Text]:
     for what, count in (counts | (usage.notes or {})).items():
         if count:
             yield Text(plain(f"{who}, {count:,} move{'s' * (count > 1)}: {what}"), style="yellow")
+
+
+def log_fault_lines(faults: Mapping[str, int]) -> Iterator[Text]:
+    for cause, count in faults.items():
+        yield Text(f"At {counted(count, 'move')}: {cause}", style="yellow")
 
 
 def rules_page(rules: str) -> Markdown:

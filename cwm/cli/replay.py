@@ -1,4 +1,4 @@
-"""`cwm replay`: show recorded games, board by board."""
+"""`cwm replay`: show recorded games, move by move."""
 
 import contextlib
 import logging
@@ -12,7 +12,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from cwm.agents.specs import HUMAN
-from cwm.cli.board import board_panel, fault_lines, seat_panel
+from cwm.cli.board import board_panel, fault_lines, log_fault_lines, seat_panel
 from cwm.cli.console import out, plain
 from cwm.errors import CwmError, InputError
 from cwm.game.contract import CHANCE
@@ -22,6 +22,7 @@ from cwm.game.outcome import outcomes
 from cwm.game.pack import Pack
 from cwm.game.records import Record, find_record
 from cwm.game.store import known_games, load_pack
+from cwm.play.narrator import Narrator
 from cwm.play.replays import pack_in_folder, stage_for
 from cwm.play.stage import Stage
 
@@ -42,6 +43,7 @@ def command(
         typer.Option("--game", metavar="GAME", help="The pack that draws it, if not by its name."),
     ] = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each board.")] = False,
+    boards: Annotated[bool, typer.Option(help="Draw the boards between the moves.")] = True,
 ) -> None:
     """Show a recorded game, move by move."""
     record, count = find_record(file, number=number, id=record_id)
@@ -50,14 +52,17 @@ def command(
         stage = _stage(record, game, stack)
         title = stage.pack.label if stage else record.game
         out.print(plain(f"{title}, game {record.id}"), style="bold")
-        for item in _frames(record, stage, seat):
-            out.print(item)
+        narrator = Narrator(stage) if stage else None
+        for item in _frames(record, stage, narrator, seat, boards=boards):
+            out.print(item, soft_wrap=isinstance(item, Text))
             if step and isinstance(item, Panel):
                 sys.stdin.readline()
     out.print(plain(_ending(record, stage.pack if stage else None)), style="bold")
     for index, usage in enumerate(record.usage or []):
         for line in fault_lines(_name(record, index).removesuffix(": "), usage):
             out.print(line)
+    for line in log_fault_lines(narrator.faults if narrator else {}):
+        out.print(line)
     if count > 1:
         out.print(f"The file holds {count:,} games: choose with --number.", style="dim")
 
@@ -93,12 +98,21 @@ def _viewer(record: Record, asked: int | None) -> int | None:
     return asked
 
 
-def _frames(record: Record, stage: Stage | None, seat: int | None) -> Iterator[Text | Panel]:
-    """Each action, with a board wherever a player decides and at the end."""
+def _frames(
+    record: Record,
+    stage: Stage | None,
+    narrator: Narrator | None,
+    seat: int | None,
+    *,
+    boards: bool,
+) -> Iterator[Text | Panel]:
+    """Each action and its words, with a board wherever a player decides and at the end."""
     secret = seat is not None and (stage is None or stage.pack.hidden)
     line = Line(stage.referee) if stage and record.viewer is None else None
 
     def board(index: int, seat: int) -> Iterable[Panel]:
+        if not boards:
+            return []
         if stage and line:
             return [seat_panel(stage.pack, stage.board(line, seat), seat)]
         return _recorded_board(record, stage, index, seat)
@@ -108,10 +122,20 @@ def _frames(record: Record, stage: Stage | None, seat: int | None) -> Iterator[T
         unseen = step.action is None or (secret and player != seat)
         if player != CHANCE and not unseen:
             yield from board(index, (player or 0) if seat is None else seat)
-        action = ("unseen", "dim") if unseen else (plain(step.action), "bold")
-        yield Text.assemble((f"{index + 1}. ", "dim"), plain(_name(record, player)), action)
-        if line and step.action is not None:
+        told = None
+        if narrator and line and step.action is not None:
             line.push(step.action)
+            told = narrator.latest(line, seat)
+        number = (f"{index + 1}. ", "dim")
+        if unseen and told is not None:
+            yield from (Text.assemble(number, plain(words)) for words in told)
+            continue
+        action = ("unseen", "dim") if unseen else (plain(step.action), "bold")
+        yield Text.assemble(number, plain(_name(record, player)), action)
+        for words, seats in (told or {}).items():
+            to_all = seat is not None or len(seats) == len(record.returns)
+            hearers = "" if to_all else f"To {', '.join(map(str, seats))}: "
+            yield Text.assemble("    ", (hearers, "dim"), plain(words))
     yield from board(len(record.steps), seat or 0)
 
 

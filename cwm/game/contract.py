@@ -25,7 +25,7 @@ REQUIRED_FUNCTIONS = (
 
 
 class Model(Protocol):
-    """The functions of a `model.py`. `get_chance_probabilities` and `render` are optional."""
+    """What a `model.py` must have. It may add `get_chance_probabilities`, `render`, `describe`."""
 
     def get_initial_state(self) -> State: ...
     def get_current_player(self, state: State) -> int: ...

@@ -82,6 +82,10 @@ class LocalEngine(LineEngine):
         self._reach(actions)
         return self._states[len(actions)]
 
+    def steps(self, start: int, stop: int) -> list[tuple[State, str]]:
+        """Some actions of the last line, each with the state that it was taken in."""
+        return list(zip(self._states[start:stop], self._actions[start:stop], strict=True))
+
     def follow(self, keep: int, more: list[str], first: int) -> tuple[list[Position], State]:
         """Play the legal start of `more` after `keep` actions of the last line.
 

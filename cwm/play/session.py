@@ -16,6 +16,7 @@ from cwm.game.playout import derive_seed
 from cwm.play import seating
 from cwm.play.bots import Bot
 from cwm.play.loop import Game, ask
+from cwm.play.narrator import Narrator
 from cwm.play.saves import Saved, Saves
 from cwm.play.secrets import warnings_without_secrets
 from cwm.play.spending import Spending
@@ -59,6 +60,7 @@ class Session(contextlib.ExitStack):
                     opened.callback(self._bots[seat].close)
             self.enter_context(opened.pop_all())
         self._line = self._game.line
+        self._narrator = Narrator(self._stage)
         self.saves = Saves(self._game, [spec.text for spec in seats], saved)
 
     @property
@@ -101,7 +103,17 @@ class Session(contextlib.ExitStack):
 
     def events(self, seat: int, start: int = 0) -> list[Event]:
         """What `seat` knows of the actions from number `start` on."""
-        return events(self._game, seat, start, self._decisions)
+        told = self._narrator.words(self._line, seat, start)
+        return events(self._game, seat, start, self._decisions, told)
+
+    @property
+    def log_faults(self) -> dict[str, int]:
+        """How many of the events so far lack the words that the model should give, by cause."""
+        return self._narrator.faults
+
+    def recap_from(self, seat: int) -> int:
+        """Where the log begins for a person who comes back: a round ago, or at their last move."""
+        return max(0, min(self._last_move([seat]) or 0, self.length - self.pack.players))
 
     def prepare(self) -> None:
         """Let every agent get ready in the background."""
@@ -136,8 +148,7 @@ class Session(contextlib.ExitStack):
 
     def undo(self) -> None:
         """Go back to before a person's last move."""
-        numbers = reversed(range(self.length))
-        last = next((n for n in numbers if self._line.positions[n].player in self.people), None)
+        last = self._last_move(self.people)
         if last is None:
             raise InputError("There is no move to take back.")
         self._game.take_back(last)
@@ -168,6 +179,10 @@ class Session(contextlib.ExitStack):
         if len(usage := saved.record.usage or []) == self.pack.players:
             game.spent = [Spending.of(spent) for spent in usage]
         return game
+
+    def _last_move(self, seats: Sequence[int]) -> int | None:
+        numbers = reversed(range(self.length))
+        return next((n for n in numbers if self._line.positions[n].player in seats), None)
 
     def _require_turn(self, seat: int) -> None:
         if self.over:

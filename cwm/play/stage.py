@@ -1,12 +1,13 @@
-"""A game's referee, with its model beside it to draw the board."""
+"""A game's referee, with its model beside it to draw the board and word the moves."""
 
 import contextlib
 import logging
+import math
 from functools import cached_property
 
 from cwm.errors import ModelError
 from cwm.game.contract import Observation, Position
-from cwm.game.engine import spell_out
+from cwm.game.engine import IllegalActionError, spell_out
 from cwm.game.line import Line
 from cwm.game.pack import Pack
 from cwm.referees.source import open_referee
@@ -35,7 +36,7 @@ class Stage(contextlib.ExitStack):
         """What `seat` sees at the end of `line`. The text is untrusted."""
         try:
             if self._model_draws:
-                return self._model.render(self.in_model_format(line).position.observations[seat])
+                return self.model.render(self.in_model_format(line).position.observations[seat])
         except ModelError:
             self._warn()
         return self.draw(line.position.observations[seat])
@@ -47,6 +48,23 @@ class Stage(contextlib.ExitStack):
         except ModelError:
             self._warn()
             return spell_out(observation)
+
+    def followed(self, line: Line, seat: int, numbers: range) -> set[int]:
+        """Those of these actions after which, for all `seat` sees, model and referee agree."""
+        if self.model is self.referee:
+            return set(numbers)
+        with contextlib.suppress(IllegalActionError):
+            self._follow(line)
+
+        def agree(own: Position, true: Position) -> bool:
+            return (
+                own.player == true.player
+                and all(map(math.isclose, own.rewards, true.rewards))
+                and (not self._same_format or own.observations[seat] == true.observations[seat])
+            )
+
+        own = self._own.positions
+        return {n for n in numbers if n + 1 < len(own) and agree(own[n + 1], line.positions[n + 1])}
 
     def _follow(self, line: Line) -> Line:
         own, followed = self._own, self._followed
@@ -67,19 +85,19 @@ class Stage(contextlib.ExitStack):
             )
 
     @cached_property
-    def _model(self) -> SandboxedEngine:
+    def model(self) -> SandboxedEngine:
         if not self.pack.settings.referee and isinstance(self.referee, SandboxedEngine):
             return self.referee
         return self.enter_context(open_model(self.pack))
 
     @cached_property
     def _model_draws(self) -> bool:
-        return self._model.offers("render")
+        return self.model.offers("render")
 
     @cached_property
     def _own(self) -> Line:
-        return Line(self._model)
+        return Line(self.model)
 
     @cached_property
     def _same_format(self) -> bool:
-        return self._model.position([]).observations == self.referee.position([]).observations
+        return self.model.position([]).observations == self.referee.position([]).observations

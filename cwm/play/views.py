@@ -1,6 +1,6 @@
 """All that a seat is told. Whatever a front end shows of a game passes through here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cwm.agents.protocol import Decision
@@ -12,10 +12,11 @@ from cwm.play.loop import Game
 
 @dataclass(frozen=True)
 class Event:
-    """One action as a seat knows it. A hidden deal of several cards is one event."""
+    """One action as a seat knows it. Without words, a hidden deal of several cards is one."""
 
     player: int  # or CHANCE
     action: str | None  # None if the seat did not see it
+    words: str | None  # the game's own, if it has any for this action. The text is untrusted
     before: Observation
     after: Observation
     decision: Decision | None  # an agent's, unless the game has secrets that it could betray
@@ -43,26 +44,36 @@ class SeatView:
     result: Result | None
 
 
-def events(game: Game, seat: int, start: int, decisions: Mapping[int, Decision]) -> list[Event]:
-    """The actions from number `start` on. `decisions` are the agents', by number."""
+def events(
+    game: Game, seat: int, start: int, decisions: Mapping[int, Decision], told: Sequence[str | None]
+) -> list[Event]:
+    """The actions from number `start` on, of which the narrator has `told` the seat.
+
+    `decisions` are the agents', by number.
+    """
     line, hidden = game.line, game.pack.hidden
     positions, since, found = line.positions, start, []
-    for index in range(start, len(line.actions)):
+    for index, words in enumerate(told, start):
         mover, after = positions[index].player, positions[index + 1]
-        if hidden and mover == after.player == CHANCE:
+        unworded_deal = hidden and mover == CHANCE and words is None
+        if unworded_deal and after.player == CHANCE:
             continue
         before, since = positions[since], index + 1
-        if hidden and mover == CHANCE and all(positions[n].player < 0 for n in range(index)):
+        if unworded_deal and all(positions[n].player < 0 for n in range(index)):
             continue  # the opening deal is the first board
         seen, decision = not hidden or mover == seat, decisions.get(index)
+        fell_back = decision is not None and decision.fallback is not None
+        if words == "" and not fell_back:
+            continue
         found.append(
             Event(
                 mover,
                 line.actions[index] if seen else None,
+                words or None,
                 before.observations[seat],
                 after.observations[seat],
                 decision if seen else None,
-                fell_back=decision is not None and decision.fallback is not None,
+                fell_back,
             )
         )
     return found

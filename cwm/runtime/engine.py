@@ -1,15 +1,17 @@
 """An engine whose model runs in a confined worker."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from cwm.errors import ModelError
 from cwm.game.code import Code, Part
 from cwm.game.contract import Observation
 from cwm.game.engine import LineEngine
+from cwm.game.limits import MAX_WORDS_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.position import checked_position
 from cwm.runtime.program import GARBLED, Program
-from cwm.worker.calls.engine import Extend, Offers, Render
+from cwm.worker.calls.engine import Extend, HasWords, Offers, Render, Words
 
 
 class SandboxedEngine(LineEngine):
@@ -26,6 +28,22 @@ class SandboxedEngine(LineEngine):
         """Whether the model has an optional function, such as `render`."""
         self._worker_knows_line &= self._program.running
         return bool(self._program.ask(Offers(Part.MODEL, [function])))
+
+    def has_words(self) -> bool:
+        """Whether the model has `describe`."""
+        self._worker_knows_line &= self._program.running
+        return self._program.ask(HasWords())
+
+    def words(self, actions: Sequence[str], seat: int, start: int) -> list[str | None]:
+        """What `describe` tells `seat` of `actions` from number `start` on. None where it fails."""
+        self._reach(actions)
+        if not (self._worker_knows_line and self._program.running):
+            self._extend([])
+        told = self._program.ask(Words(seat, start, len(actions)))
+        too_long = any(len(words or "") > MAX_WORDS_LENGTH for words in told)
+        if too_long or len(told) != len(actions[start:]):
+            raise ModelError(GARBLED)
+        return told
 
     def close(self) -> None:
         self._program.close()

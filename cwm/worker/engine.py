@@ -1,14 +1,17 @@
 """Worker side of `SandboxedEngine`."""
 
+import copy
 import functools
 import json
 
 from cwm.errors import ModelError
+from cwm.game.contract import State
 from cwm.game.engine import LocalEngine
 from cwm.game.limits import MAX_STATE_BYTES
 from cwm.worker import loader
-from cwm.worker.calls.engine import Extend, Fields, Offers, Render
+from cwm.worker.calls.engine import Extend, Fields, HasWords, Offers, Render, Words
 from cwm.worker.serve import answers
+from cwm.worker.words import has_words, words_for
 
 
 @functools.cache
@@ -30,6 +33,23 @@ def extend(call: Extend) -> list[Fields]:
 @answers
 def render(call: Render) -> str:
     return _engine().render(call.observation)
+
+
+@answers
+def speaks(call: HasWords) -> bool:
+    return has_words(_engine().model)
+
+
+@answers
+def words(call: Words) -> list[str | None]:
+    def told(state: State, action: str) -> str | None:
+        try:
+            # A copy, since this engine may be the referee.
+            return words_for(_engine().model, copy.deepcopy(state), action, call.seat)
+        except Exception:
+            return None
+
+    return [told(*step) for step in _engine().steps(call.start, call.stop)]
 
 
 @answers

@@ -39,9 +39,12 @@ def greeting(session: Session) -> str:
 def log(session: Session, events: Sequence[Event]) -> Iterator[Text]:
     for event in events:
         who = "Chance" if event.player == CHANCE else name_of(session, event.player)
-        if event.action is not None:
+        thought = thinking(event.decision) if event.decision else ""
+        if event.words:
+            yield _line(event.words, "", thought)
+        elif event.action is not None:
             lead = "Chance: " if event.player == CHANCE else f"{who} played "
-            yield _line(lead, event.action, thinking(event.decision) if event.decision else "")
+            yield _line(lead, event.action, thought)
         elif (seen := changes(event.before, event.after)) or event.player != CHANCE:
             yield _line(who if event.player == CHANCE else f"{who} moved", "", seen)
         if event.fell_back:

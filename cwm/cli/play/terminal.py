@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.table import Table
 from rich.text import Text
 
-from cwm.cli.board import move_list, rules_page, seat_panel
+from cwm.cli.board import log_fault_lines, move_list, rules_page, seat_panel
 from cwm.cli.console import err, out, plain, print_trimmed
 from cwm.cli.moves import COMMANDS, Command, interpret, quoted_in, starting_with
 from cwm.cli.play import narration
@@ -30,7 +30,7 @@ class Terminal:
         self._prompt = Prompt()
         self._viewer: int | None = None
         # By seat, how many actions that person has been told of, and the moves that they have met.
-        self._told = dict.fromkeys(session.people, max(0, session.length - self._pack.players))
+        self._told = {seat: session.recap_from(seat) for seat in session.people}
         self._met = {seat: quoted_in(self._pack.rules) for seat in session.people}
         self._autosave_failing = False
 
@@ -83,6 +83,8 @@ class Terminal:
         self._viewer = seat
         events, view = session.events(seat, self._told[seat]), session.view(seat)
         self._met[seat].update(view.legal_actions, (e.action for e in events if e.action))
+        if len(session.people) > 1 and any(event.words for event in events):
+            out.print(f"To player {seat}:", style="dim")  # who "you" is
         _print(narration.log(session, events))
         self._told |= dict.fromkeys([seat] if hidden else session.people, session.length)
         self._draw(view)
@@ -103,6 +105,7 @@ class Terminal:
         out.print(seat_panel(self._pack, view.board, view.seat))
         if view.result:
             _print(narration.ending(self._session, view.result))
+            _print(log_fault_lines(self._session.log_faults))
             return
         if view.scores and any(view.scores):
             out.print(plain(f"Score: {narration.scores(self._session, view.scores)}"))
@@ -179,6 +182,8 @@ class Terminal:
         out.print(plain(f"To correct the game: {command}"), soft_wrap=True)
 
     def _say_goodbye(self) -> None:
+        if not self._session.over:
+            _print(log_fault_lines(self._session.log_faults))
         saves = self._session.saves
         if saves.failures:
             lost = f" The latest moves are not saved. {saves.failure}" if saves.failure else ""

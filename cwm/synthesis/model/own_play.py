@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from cwm.errors import ModelError
 from cwm.game.cache import digest
 from cwm.game.code import Part
 from cwm.game.contract import Engine
@@ -18,9 +19,11 @@ from cwm.synthesis.rules.blueprint import unread_options
 from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run
 from cwm.validation.contract.properties import check_properties
+from cwm.validation.contract.words import check_words
 from cwm.validation.games import SearchError, endings_for, sample_games
 from cwm.validation.report import Failure
 from cwm.worker.calls.authoring import RenderAll
+from cwm.worker.calls.probes import TryWords
 
 OWN_GAMES = 12
 
@@ -80,10 +83,12 @@ def own_faults(pack: Pack, seed: int, lines: Lines = ()) -> list[str]:
 
 
 def check_render(pack: Pack, lines: Lines) -> None:
-    """Raise `ModelError` unless `render` draws every observation along `lines`."""
-    with Program(pack.code(Part.MODEL), [RenderAll]) as program:
+    """Raise `ModelError` unless `render` and any `describe` work at every step of `lines`."""
+    with Program(pack.code(Part.MODEL), [RenderAll, TryWords]) as program:
         for line in lines:
             program.ask(RenderAll(list(line)))
+        if failures := check_words(program, pack, lines, twins=False):
+            raise ModelError(failures[0].message)
 
 
 def _check(pack: Pack, seed: int, lines: Lines = ()) -> Grade:

@@ -11,9 +11,10 @@ from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.runtime.program import Program
 from cwm.validation.contract.shape import check_shape
+from cwm.validation.contract.words import check_words
 from cwm.validation.report import Failure, error_kind, hung, shortest
 from cwm.validation.wording import after, clip, differing_fields, show
-from cwm.worker.calls.probes import Audit, AuditedGame
+from cwm.worker.calls.probes import Audit, AuditedGame, TryWords
 
 GAME_SECONDS = 15.0  # less than a call's timeout, so that a loop is caught with its traceback
 _GAMES = 200
@@ -35,8 +36,9 @@ def check_properties(
                 failures += _judge(pack, game)
                 if hung(failures):
                     break
-        failures = failures or _repeat(pack, games[:_REPEATED_GAMES])
-        failures = failures or check_shape(pack, seed=seed)
+            failures = failures or _repeat(pack, games[:_REPEATED_GAMES])
+            failures = failures or check_shape(pack, seed=seed)
+            failures = failures or check_words(program, pack, [g.actions for g in games], seed=seed)
     except ModelError as error:
         message = f"The code failed in random play.\n{clip(str(error), 2500)}"
         failures.append(Failure(error_kind(error), message))
@@ -44,7 +46,7 @@ def check_properties(
 
 
 def _auditor(pack: Pack) -> Program:
-    return Program(pack.code(Part.MODEL), [Audit])
+    return Program(pack.code(Part.MODEL), [Audit, TryWords])
 
 
 def _play(

@@ -29,6 +29,20 @@ class Render(_EngineCall[str]):
 
 
 @dataclass(frozen=True)
+class HasWords(_EngineCall[bool]):
+    """Whether the model has `describe`."""
+
+
+@dataclass(frozen=True)
+class Words(_EngineCall[list[str | None]]):
+    """What `seat` is told of the last line's actions from `start` to `stop`. None for a failure."""
+
+    seat: int
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True)
 class Offers(_EngineCall[list[str]]):
     """Those of `names` that are functions of the pack's `part`."""
 

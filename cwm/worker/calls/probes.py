@@ -73,6 +73,39 @@ class ForkGame(Call[Forks]):
 
 
 @dataclass(frozen=True)
+class Telling:
+    actions: list[str]
+    state: str  # before the last of them
+    text: str  # the words for that action, or what went wrong
+
+
+@dataclass(frozen=True)
+class WordsFault:
+    seat: int
+    telling: Telling
+    twin: Telling | None = None  # a game that the seat takes for the first, and its other words
+
+
+@dataclass
+class WordsTrial:
+    spoke: bool = False  # some action got words
+    pairs: int = 0  # of games that a seat cannot tell apart
+    fault: WordsFault | None = None
+
+
+@dataclass(frozen=True)
+class TryWords(Call[WordsTrial | None]):
+    """Try `describe` along `line`, and on up to `pairs` twins. None if the model lacks it."""
+
+    served_by = "cwm.worker.probes.words"
+    time_limit = _LONG_GAME_SECONDS
+    line: list[str]
+    seed: int
+    cap: int | None
+    pairs: int
+
+
+@dataclass(frozen=True)
 class LinesRun(Call[list[int]]):
     """The numbers of the lines that ran while loading the model's `source` and playing `lines`."""
 

@@ -8,6 +8,7 @@ from cwm.game.engine import LocalEngine
 from cwm.worker.calls.probes import LinesRun
 from cwm.worker.loader import module
 from cwm.worker.serve import answers
+from cwm.worker.words import has_words
 
 
 @answers
@@ -26,12 +27,14 @@ def lines_run(call: LinesRun) -> list[int]:
     sys.settrace(trace)
     try:
         exec(compile(call.source, "model.py", "exec", dont_inherit=True), vars(model))
-        engine = LocalEngine(model)
+        engine, speaks = LocalEngine(model), has_words(model)
         for line in call.lines:
             for count in range(len(line) + 1):
                 position = engine.position(line[:count])
-                for observation in position.observations:
+                for seat, observation in enumerate(position.observations):
                     engine.render(observation)
+                    if speaks and count:
+                        model.describe(*engine.steps(count - 1, count)[0], seat)
                 if count < len(line) and line[count] not in position.legal_actions:
                     break
     finally:
