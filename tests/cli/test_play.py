@@ -262,7 +262,7 @@ def test_play_and_check_say_that_the_rules_have_changed():
     Path("mine/synthesis.json").write_text(json.dumps({"rules_digest": digest(pack.rules)}))
     assert "changed" not in sit("mine", ["quit"])
     Path("mine/rules.md").write_text("The last stone now loses.")
-    for text in sit("mine", ["quit"]), run_cwm("check", "mine", "--transitions", 10).stderr:
+    for text in sit("mine", ["quit"]), run_cwm("check", "mine", "--transitions", 10).stdout:
         assert "rules.md changed after the model was written" in text and "cwm repair mine" in text
 
 
