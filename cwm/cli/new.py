@@ -2,19 +2,20 @@
 
 import logging
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cwm.cli.console import JsonOption, SeedOption, err, plain
+from cwm.cli.synthesis.author import ask_author, at_terminal, show_reading
 from cwm.cli.synthesis.flags import (
     ConversationOption,
     FasterOption,
     LlmOption,
     MaxCallsOption,
     UrlOption,
-    ValuesOption,
 )
 from cwm.cli.synthesis.progress import live_progress
 from cwm.cli.synthesis.report import report
@@ -25,8 +26,9 @@ from cwm.game.network import network_problem
 from cwm.game.pack import Pack
 from cwm.llm.providers import open_llm
 from cwm.synthesis.choices import Choices
-from cwm.synthesis.new import synthesize
-from cwm.synthesis.sources import MAX_FILE_BYTES, read_sources, sources_from
+from cwm.synthesis.new import Order, make_pack, read_given
+from cwm.synthesis.rules.study import Author
+from cwm.synthesis.sources import MAX_FILE_BYTES
 from cwm.training.train import Training, check_seconds, lacking_parts, train
 
 TRAINING_SECONDS = 60.0
@@ -36,9 +38,16 @@ def command(
     rules: Annotated[
         str,
         typer.Argument(
-            metavar="RULES", help="A Markdown, text or PDF file, or - for standard input."
+            metavar="RULES",
+            help="A Markdown, text, PDF, DOCX, HTML or RTF file, or - for standard input.",
         ),
     ],
+    more: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[MORE]...", help="Further files: errata, CSV or XLSX card lists, pictures."
+        ),
+    ] = None,
     llm: LlmOption = None,
     out: Annotated[
         Path | None,
@@ -60,12 +69,24 @@ def command(
     description: Annotated[
         str | None, typer.Option(metavar="TEXT", help="One line for `cwm games`.")
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of the text files, such as koi8-r.")
+    ] = None,
+    unattended: Annotated[
+        bool, typer.Option("--unattended", help="Ask nothing, and put the questions in a file.")
+    ] = False,
+    guess: Annotated[
+        bool, typer.Option("--guess", help="Go on with made-up data where the files lack some.")
+    ] = False,
     max_calls: MaxCallsOption = Choices.max_calls,
     samples: Annotated[
         int, typer.Option(metavar="N", help="Write N models, and drop bad ones by cross-play.")
     ] = Choices.samples,
     faster: FasterOption = Choices.faster,
-    values: ValuesOption = Choices.values,
+    values: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Value functions to try. Default: 3, or none if it trains."),
+    ] = None,
     seconds: Annotated[
         float,
         typer.Option("--train", metavar="SECONDS", help="Self-play at the end. 0 skips it."),
@@ -77,35 +98,30 @@ def command(
 ) -> None:
     """Make a playable game from its rules.
 
-    An LLM writes the game as code, and repairs it until its tests pass. Every reply is saved, so
-    the same command resumes an interrupted run without paying again.
+    An LLM reads the files and asks about what they lack. It then writes the game as code, and
+    repairs it until its tests pass. Every reply is saved, so the same command resumes an
+    interrupted run without paying again.
     """
     if seconds:
         check_seconds(seconds, "--train")
-    source: str | Path
-    if rules == "-":
-        source = sources_from(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input").text
-    else:
-        source = user_path(rules)
-        read_sources([source])  # refuse unusable rules before a missing key
-    with live_progress(max_calls, as_json=as_json) as on_progress:
-        result = synthesize(
-            source,
-            llm=open_llm(llm, url=url),
-            out=out,
-            referee=referee,
-            records=records or (),
-            name=name,
-            description=description,
-            on_progress=on_progress,
-            closed_deck=closed_deck,
-            max_calls=max_calls,
-            samples=samples,
-            faster=faster,
-            values=values,
-            conversation=conversation,
-            seed=seed,
-        )
+    source = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if rules == "-" else user_path(rules)
+    given = read_given(source, [user_path(path) for path in more or ()], encoding)
+    choices = Choices(
+        closed_deck=closed_deck,
+        max_calls=max_calls,
+        samples=samples,
+        faster=faster,
+        values=Choices.values if values is None else values,
+        training_follows=bool(seconds) and values is None,
+        conversation=conversation,
+        guess=guess,
+        seed=seed,
+    )
+    order = Order(out, referee, records or (), name, description, choices)
+    with live_progress(max_calls, as_json=as_json) as progress:
+        attended = not (unattended or as_json or rules == "-") and at_terminal()
+        author = Author(show_reading, partial(ask_author, progress) if attended else None)
+        result = make_pack(given, order, open_llm(llm, url=url), author, progress)
     trainable = seconds and result.ok and result.installed and not lacking_parts(result.pack)
     training = _train(result.pack, seconds, seed) if trainable else None
     report(result, max_calls=max_calls, as_json=as_json, training=training)

@@ -110,6 +110,11 @@ class Transcript:
         """Whether the next call with this key would be replayed."""
         return bool(self._saved.get(cache.digest(self.llm.name, kind, key)))
 
+    def prompts(self, kind: str) -> list[str]:
+        """Those of this run and of earlier ones."""
+        paths = sorted(self.folder.glob(f"*-{kind}{PROMPT}"))
+        return [path.read_bytes().decode(errors="replace") for path in paths]
+
     def unanswered(self, kind: str) -> list[str]:
         """The prompts that an interrupted run left open. Someone may have answered one since."""
         return [

@@ -14,9 +14,11 @@ class Choices:
     faster: int = 1  # rounds of asking for a faster kernel
     values: int = 3  # value functions to try
     value_seconds: float = 100.0  # the length of their tournament
+    training_follows: bool = False  # so a pack with features needs no value function
     transitions: int = 10_000  # in the test that gives the reported accuracy
     closed_deck: bool = False
     conversation: bool = False  # repair in one growing chat, not in a tree of fresh prompts
+    guess: bool = False  # go on with made-up data where the files lack some
     seed: int = 0
 
     def __post_init__(self) -> None:

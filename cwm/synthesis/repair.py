@@ -20,9 +20,12 @@ from cwm.synthesis.choices import Choices
 from cwm.synthesis.draft import Synthesis
 from cwm.synthesis.model.choose import choose_modeller
 from cwm.synthesis.model.evidence import consulting
-from cwm.synthesis.model.scenarios import scenario_in
+from cwm.synthesis.model.scenarios import Scenario, scenario_in
 from cwm.synthesis.output import PACK_FILES, RECORDS_FILE, Output, claim, folder_for
+from cwm.synthesis.rules.account import Reading
 from cwm.synthesis.rules.blueprint import Blueprint
+from cwm.synthesis.rules.questionnaire import load_questionnaire
+from cwm.synthesis.rules.revision import revise
 from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import OnProgress, Run, client
 from cwm.synthesis.stages import Stages
@@ -57,6 +60,10 @@ def repair(
     choices = replace(Choices(faster=0, values=0, closed_deck=old.closed_deck), **options)
     given = _of_this_game(pack, read_records(Path(records))) if records else []
     problems = _problems(pack, problems, [*given, *_optional(pack.path / REPORTS_FILE)])
+    reading = old.reading
+    if answered := load_questionnaire(pack.path).news_to(reading or Reading()):
+        reading = (reading or Reading()).answering(answered)
+        problems += [f"{gap.question} {gap.answer}" for gap in answered]
     true_game = find_referee(referee) if referee else _referee(pack, old)
 
     # With no referee, what the author says is part of the rules from now on.
@@ -64,20 +71,16 @@ def repair(
     edited = old.rules_digest != digest(pack.rules)
     changed = edited or rules != pack.rules
     stored = _optional(pack.path / RECORDS_FILE)
-    scenarios = [
-        scenario
-        for scenario in map(scenario_in, stored)
-        if scenario and (not changed or scenario.still_applies(rules))
-    ]
     games = _still_true([record for record in stored if not scenario_in(record)], true_game)
     games += _of_default_game(pack, [record for record in given if not _problem_in(record)])
     kept = {"name", "description"}
     if not (changed or true_game):
         kept |= {"players", "information", "min_return", "max_return", "max_length"}
-    blueprint = Blueprint(rules, pack.settings.model_dump(include=kept), Setup.of(pack.settings))
+    settings, setup = pack.settings.model_dump(include=kept), Setup.of(pack.settings)
+    blueprint = Blueprint(rules, settings, setup, reading=reading)
 
     writer = client(llm)
-    modeller = choose_modeller(blueprint, true_game, games, choices, inherited=scenarios)
+    modeller = choose_modeller(pack.name, true_game, games, choices, repairing=True)
     inputs = [folder / RULES_FILE] * in_place + [Path(path) for path in (records, referee) if path]
     with claim(folder, inputs, source=pack.path) as output:
         complaints = [f"The game's author reports a problem. {problem}" for problem in problems]
@@ -85,13 +88,30 @@ def repair(
         if edited and (old.rules_digest or not (true_game or games or problems)):
             complaints.insert(0, _edit(output, old, pack.rules))
         run = Run.start(writer, output.transcript, choices, on_progress)
-        stages = Stages(modeller(run), output, earlier_calls=old.earlier_calls + old.calls)
+        scenarios = _scenarios(stored, blueprint, changed)
+        if complaints and changed and not true_game:
+            revised = revise(run, blueprint, scenarios, "\n\n".join(complaints))
+            blueprint = revised.blueprint
+            scenarios = [test for test in revised.scenarios if test.still_applies(blueprint.rules)]
+        calls = old.earlier_calls + old.calls
+        stages = Stages(modeller(run, blueprint, scenarios), output, earlier_calls=calls)
         result = stages.complete(pack, ["\n\n".join(complaints)] if complaints else [])
         if result.installed and in_place and (folder / REPORTS_FILE).exists():
             (folder / REPORTS_FILE).replace(
                 output.transcript / f"reports-{digest(problems)[:8]}.jsonl"
             )
     return result
+
+
+def _scenarios(stored: Sequence[Record], blueprint: Blueprint, changed: bool) -> list[Scenario]:
+    """The stored ones, but for those whose rule or whose options are gone."""
+    kept = []
+    for test in filter(None, map(scenario_in, stored)):
+        with suppress(InputError):
+            if not changed or test.still_applies(blueprint.rules):
+                options = blueprint.setup.changed(test.options)
+                kept.append(test.model_copy(update={"options": options}))
+    return kept
 
 
 def _optional(path: Path) -> list[Record]:
@@ -126,9 +146,9 @@ def _problem_in(record: Record) -> str | None:
     return problem if isinstance(problem, str) else None
 
 
-def _problems(pack: Pack, words: Sequence[str], records: Sequence[Record]) -> list[str]:
+def _problems(pack: Pack, typed: Sequence[str], records: Sequence[Record]) -> list[str]:
     """What the author said, on the command line and from inside a game."""
-    if any(not text.strip() or len(text) > MAX_PROBLEM_LENGTH for text in words):
+    if any(not text.strip() or len(text) > MAX_PROBLEM_LENGTH for text in typed):
         raise InputError(f"--problem takes from 1 to {MAX_PROBLEM_LENGTH:,} characters.")
     reports = [
         f"{_variant_words(pack, record)}{after(record.actions)}: {problem[:MAX_PROBLEM_LENGTH]}"
@@ -136,7 +156,7 @@ def _problems(pack: Pack, words: Sequence[str], records: Sequence[Record]) -> li
         if (problem := _problem_in(record))
     ]
     cleaned = (
-        " ".join(text.encode(errors="replace").decode().split()) for text in (*words, *reports)
+        " ".join(text.encode(errors="replace").decode().split()) for text in (*typed, *reports)
     )
     return list(dict.fromkeys(cleaned))
 

@@ -22,7 +22,8 @@ from cwm.synthesis.parts.stages import (
     with_value,
     with_written,
 )
-from cwm.synthesis.summary import Accuracy, Summary
+from cwm.synthesis.rules.questionnaire import list_questions
+from cwm.synthesis.summary import Accuracy, Question, Summary
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,17 @@ class Stages:
             draft = self._saved(with_faster_kernel(bench, draft))
             if Part.FEATURES in old.parts if old else draft.pack.tier == "compiled":
                 draft = self._saved(with_features(bench, draft, old))
-            draft = with_value(bench, draft, bench.run.choices.values, old)
+            choices = bench.run.choices
+            learns = choices.training_follows and Part.FEATURES in draft.pack.parts
+            draft = with_value(bench, draft, 0 if learns else choices.values, old)
         draft = draft.noting(finished=True)
         pack = self._save(draft, self.modeller.records(draft.pack))
         installed = pack.path == self.output.folder
+        summary = self._account(draft)
+        if installed:
+            list_questions(self.output.folder, summary)
         backup, retired = self.output.backup, self.output.retired_networks
-        return Synthesis(pack, self._account(draft), installed, backup, retired)
+        return Synthesis(pack, summary, installed, backup, retired)
 
     def _tested(self, earlier: Pack | None, complaints: Sequence[str]) -> Draft:
         """A model with its kernel and inference, after a fresh test that ended in no repair.
@@ -118,7 +124,17 @@ class Stages:
 
     def _account(self, draft: Draft) -> Summary:
         pack = draft.pack
-        return self._counted(draft.summary).but(tier=pack.tier, rules_digest=digest(pack.rules))
+        summary, blueprint = self._counted(draft.summary), self.modeller.blueprint
+        guesses = blueprint.reading.guesses if blueprint.reading else []
+        guessed = [Question(question=gap.question, reading=gap.guess) for gap in guesses]
+        return summary.but(
+            tier=pack.tier,
+            rules_digest=digest(pack.rules),
+            reading=summary.reading or blueprint.reading,
+            revised=list(blueprint.revised),
+            questions=[*guessed, *summary.questions],
+            not_verified=[*summary.not_verified, *blueprint.doubts],
+        )
 
     def _keep(self, code: str) -> None:
         """Save a model the moment that it passes, while other calls and tests go on."""
@@ -140,4 +156,5 @@ def _examined(draft: Draft, exam: Exam) -> Draft:
         agreement=exam.agreement,
         questions=exam.questions,
         unrun_lines=exam.unrun_lines,
+        reading=exam.reading,
     )

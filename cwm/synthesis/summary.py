@@ -12,6 +12,8 @@ from cwm.errors import InputError
 from cwm.game.contract import Tier
 from cwm.game.files import parse, read_text
 from cwm.llm.transcript import Answered
+from cwm.synthesis.asking.edits import Edit
+from cwm.synthesis.rules.account import Reading
 
 SUMMARY_FILE = "synthesis.json"
 
@@ -30,6 +32,7 @@ class Agreement(BaseModel):
     scenarios_overruled: int  # by a verdict
     verdicts: int
     second_model_transitions: int  # on which an independent model plays the same
+    variants: list[str] = []  # that are among those, beside the default game
 
 
 class Question(BaseModel):
@@ -74,6 +77,8 @@ class Summary(BaseModel):
     not_verified: list[str] = []
     agreement: Agreement | None = None
     unrun_lines: list[tuple[int, str]] = []  # of model.py, by number
+    reading: Reading | None = None
+    revised: list[Edit] = []  # in rules.md, by the latest repair
     questions: list[Question] = []
     samples: list[dict[str, Any]] | None = None
     kernel_speeds: list[dict[str, Any]] | None = None

@@ -31,6 +31,7 @@ UNSURE = edited(
 """,
 )
 NOTATION = {"notation": "Moves are in lower case.", "description": "Take the last stone"}
+READING = {"rules": [{"rule": "The last stone wins."}, {"rule": "Player 0 begins."}]}
 WIN = {
     "rule": "Whoever takes the last stone wins 1",
     "actions": ["take 3"] * 4 + ["take 1"],
@@ -54,7 +55,7 @@ def judge(prompt, question=None):
 
 
 def from_rules(out, **answers):
-    usual = {"notation": [NOTATION], "model": [NIM], "second": [NIM]}
+    usual = {"reading": [READING], "notation": [NOTATION], "model": [NIM], "second": [NIM]}
     llm = Replier(**usual | {"scenarios": [{"scenarios": [WIN, START]}]} | answers)
     return llm, make("nim", llm, out, referee=False)
 

@@ -3,6 +3,7 @@
 import pytest
 
 from cwm.game.code import Part
+from cwm.game.records import read_records
 from cwm.game.store import load_pack
 from cwm.llm.client import RateLimitError
 from cwm.synthesis.new import synthesize
@@ -121,3 +122,27 @@ def test_a_passing_model_is_saved_at_once_and_its_options_survive_a_rerun_in_pla
     result = synthesize(rules, llm=again, out=tmp_path, **QUICK)
     assert result.pack.options == {"players": 2, "stones": 4}
     assert not again.prompts.keys() & {"notation", "model"}
+
+
+def test_a_misreading_that_shows_only_in_a_variant_is_disputed_and_becomes_its_test(tmp_path):
+    skips = edited(MODEL, '(state["turn"] + 1) % players', '(state["turn"] + 1) % 2')
+
+    def judge(prompt):
+        assert '"players": 3' in prompt
+        right = "A" if 'A: {"to_move": 2}' in prompt else "B"
+        return {"verdicts": [{"dispute": 1, "right": right, "rule": "three players"}]}
+
+    allowed = {"options": {"stones": 5}, "actions": ["take"] * 4, "expect": {"to_move": 0}}
+    scenarios = [allowed, allowed | {"options": {"stones": 99}}]
+    llm = Replier(
+        notation=[SETUP],
+        model=[skips, MODEL],
+        second=[MODEL],
+        scenarios=[{"scenarios": scenarios}],
+        verdict=[judge],
+    )
+    made = synthesize(RULES, llm=llm, out=tmp_path, **QUICK)
+    assert made.ok and made.pack.model == MODEL and "with players=3" in llm.prompts["model"][1]
+    assert "players=3" in made.summary.agreement.variants
+    stored = [record.options for record in read_records(tmp_path / "records.jsonl")]
+    assert stored == [{"players": 3, "stones": 4}, {"players": 2, "stones": 5}]

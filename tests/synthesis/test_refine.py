@@ -111,3 +111,14 @@ def test_a_prompt_shows_each_position_once_and_a_long_failure_whole(tmp_path):
     refine(run_with(llm, tmp_path), task(calls=2, judge=lambda _: Grade(0, failures)))
     prompt = llm.prompts["model"][1]
     assert "shrunk" in prompt and "recorded" not in prompt and "the diagnosis" in prompt
+
+
+def test_a_long_file_is_repaired_by_edits_and_whole_once_they_do_not_fit(tmp_path):
+    padding = "# filler\n" * 1000
+    block = "<<<<<<< OLD\n{}\n=======\n{}\n>>>>>>> NEW\n".format
+    replies = [padding + "x = 5\n", block("x = 5", "x = 7"), block("# filler", ""), "x = 10\n"]
+    llm = Replier(model=replies)
+    assert refine(run_with(llm, tmp_path), task()).code == "x = 10\n"
+    prompts = llm.prompts["model"]
+    assert ["<<<<<<< OLD" in prompt for prompt in prompts] == [False, True, True, False]
+    assert padding + "x = 7\n" in prompts[3]

@@ -1,8 +1,9 @@
 """Live progress of a run, and what to say if it stops."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rich.status import Status
 from rich.text import Text
 
 from cwm.cli.console import err, plain, print_json
@@ -13,16 +14,18 @@ from cwm.synthesis.run import Progress
 RESUME = "The replies so far are saved: the same command goes on from here."
 
 
-@contextmanager
-def live_progress(max_calls: int, *, as_json: bool) -> Iterator[Callable[[Progress], None]]:
+class LiveProgress:
     """One line for each step on standard error, above a running count of calls and tokens."""
-    started, detail = False, None
 
-    def show(progress: Progress) -> None:
-        nonlocal started, detail
-        started = True
-        detail = progress.detail or detail
-        counts = f"{progress.calls}/{max_calls} calls"
+    def __init__(self, status: Status, max_calls: int) -> None:
+        self.started = False
+        self._status, self._max_calls = status, max_calls
+        self._detail: str | None = None
+
+    def __call__(self, progress: Progress) -> None:
+        self.started = True
+        detail = self._detail = progress.detail or self._detail
+        counts = f"{progress.calls}/{self._max_calls} calls"
         counts += f", {progress.replayed} replayed" if progress.replayed else ""
         counts += f", {progress.tokens:,} tokens" if progress.tokens else ""
         if progress.message:
@@ -30,14 +33,24 @@ def live_progress(max_calls: int, *, as_json: bool) -> Iterator[Callable[[Progre
             if progress.reminder and detail:
                 line.append(f". {plain(detail)}")
             err.print(line, soft_wrap=True)
-            detail = None
-        status.update(Text(f"{counts}. {plain(detail)}" if detail else counts))
+            detail = self._detail = None
+        self._status.update(Text(f"{counts}. {plain(detail)}" if detail else counts))
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._status.stop()
+        yield
+        self._status.start()
+
+
+@contextmanager
+def live_progress(max_calls: int, *, as_json: bool) -> Iterator[LiveProgress]:
+    progress = LiveProgress(status := err.status(Text("Preparing")), max_calls)
     try:
-        with err.status(Text("Preparing")) as status:
-            yield show
+        with status:
+            yield progress
     except (KeyboardInterrupt, LLMError, OSError):
-        if started:
+        if progress.started:
             err.print(RESUME, soft_wrap=True)
         raise
     except SynthesisError as error:

@@ -18,11 +18,15 @@ from cwm.synthesis.asking.refine import headline
 from cwm.synthesis.draft import Synthesis
 from cwm.synthesis.extend import Extended
 from cwm.synthesis.parts.value import troubles
+from cwm.synthesis.rules.account import Rule
+from cwm.synthesis.rules.questionnaire import QUESTIONS_FILE
 from cwm.synthesis.summary import Summary
 from cwm.training.train import Training
 
 FAILURES_SHOWN = 3
 UNRUN_LINES_SHOWN = 10
+RULE_WIDTH = 86
+ACTIONS_SHOWN = 20
 CONSEQUENCES = {
     "kernel.py": "No kernel passed, so the game plays on the slower Python tier",
     "inference.py": "No inference.py passed, so the game plays from the generic sampler",
@@ -88,7 +92,11 @@ def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
         yield f"  Scenarios   {found.scenarios} passed, {found.scenarios_overruled} overruled"
         yield f"  Verdicts    {found.verdicts}, each now a test"
         if count := found.second_model_transitions:
-            yield f"  Agreement   with an independent model on {count:,} fresh transitions"
+            games = f", {len(found.variants)} variants included" * bool(found.variants)
+            yield f"  Agreement   with an independent model on {count:,} fresh transitions{games}"
+    if rules := _rules(summary):
+        tested = sum(bool(rule.scenarios) for rule in rules)
+        yield f"  Rules       {tested} of {len(rules)} are tested by a scenario"
     if (accuracy := summary.accuracy.inference) is not None:
         yield f"  Inference   {share(accuracy)}"
     if kept := [row for row in summary.kernel_speeds or () if row["kept"]]:
@@ -116,6 +124,11 @@ def _changes(result: Extended) -> Iterator[str]:
 
 
 def _caveats(pack: Pack, summary: Summary) -> Iterator[str]:
+    if summary.revised:
+        yield "\nChanged in rules.md, to agree with the correction:"
+        for edit in summary.revised:
+            yield f"  - {headline(edit.old)}\n    is now: {headline(edit.new) or '(nothing)'}"
+    yield from _coverage(_rules(summary))
     for file, reason in summary.shortfalls.items():
         yield f"\n{CONSEQUENCES[file]}: {headline(reason)}"
     if summary.not_verified:
@@ -133,19 +146,35 @@ def _caveats(pack: Pack, summary: Summary) -> Iterator[str]:
             yield "\n" + textwrap.indent(failure, "  ")
 
 
+def _rules(summary: Summary) -> list[Rule]:
+    """The rules of the reading, if the model was tested by scenarios."""
+    return summary.reading.rules if summary.reading and summary.agreement else []
+
+
+def _coverage(rules: list[Rule]) -> Iterator[str]:
+    if tested := [rule for rule in rules if rule.scenarios]:
+        yield "\nRules, and the scenarios in records.jsonl that test them:"
+        for rule in tested:
+            numbers = ", ".join(name.removeprefix("scenario-") for name in rule.scenarios[:3])
+            yield f"  {numbers:>10}  {textwrap.shorten(rule.rule, RULE_WIDTH, placeholder='…')}"
+    if untested := [rule for rule in rules if not rule.scenarios]:
+        yield "\nRules that no scenario tests:"
+        for rule in untested:
+            yield f"  - {headline(rule.rule)}" + f" ({rule.where})" * bool(rule.where)
+
+
 def _questions(pack: Pack, summary: Summary) -> Iterator[str]:
     if not summary.questions:
         return
-    yield "\nQuestions for the author, which the rules do not settle:"
+    yield "\nThe rules do not settle these, so the game goes as guessed:"
     for number, item in enumerate(summary.questions, start=1):
         yield f"\n  {number}. {item.question}\n     Reading chosen: {item.reading}"
-        if item.actions is None:
-            yield "     No test game reached such a position."
-        else:
-            yield f"     For example after: {', '.join(item.actions) or 'no moves'}"
+        if item.actions is not None:
+            last = ["…"] * (len(item.actions) > ACTIONS_SHOWN) + item.actions[-ACTIONS_SHOWN:]
+            yield f"     For example after: {', '.join(last) or 'no moves'}"
             yield textwrap.indent(item.board or "", "       ")
     repair = f"cwm repair {shlex.quote(_handle(pack))}"
-    yield f'\nTo answer, edit its rules.md and run `{repair}`, or add --problem "your answer".'
+    yield f"\nTo answer, fill in the pack's {QUESTIONS_FILE} and run `{repair}`."
 
 
 def _handle(pack: Pack) -> str:

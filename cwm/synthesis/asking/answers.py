@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from cwm.llm.client import BudgetError, NoCodeError, UnfinishedReplyError
+from cwm.llm.client import BudgetError, Message, NoCodeError, Picture, UnfinishedReplyError
 from cwm.llm.replies import extract_json
 from cwm.llm.templates import render
 from cwm.synthesis.run import Run
@@ -21,12 +21,20 @@ class NoAnswer:
     reason: str
 
 
-def ask_for(run: Run, shape: type[Answer], kind: str, prompt: str, key: str) -> Answer | NoAnswer:
+def ask_for(
+    run: Run,
+    shape: type[Answer],
+    kind: str,
+    prompt: str,
+    key: str,
+    pictures: tuple[Picture, ...] = (),
+) -> Answer | NoAnswer:
     """The reply to `prompt`, read as a `shape`. A rerun finds it by `key`."""
     asked = prompt
     for _ in range(TRIES):
         try:
-            return shape.model_validate(extract_json(run.transcript.ask(kind, asked, key=key)))
+            reply = run.transcript.ask(kind, [Message("user", asked, pictures)], key=key)
+            return shape.model_validate(extract_json(reply))
         except BudgetError:
             return NoAnswer(run.spent)
         except (NoCodeError, UnfinishedReplyError) as error:

@@ -12,6 +12,7 @@ from cwm.game.limits import MAX_SOURCE_BYTES
 from cwm.llm.client import BudgetError, Message, NoCodeError, UnfinishedReplyError
 from cwm.llm.replies import extract_code
 from cwm.llm.templates import render
+from cwm.synthesis.asking.edits import EditError, edited, edits_in
 from cwm.synthesis.run import Run
 from cwm.validation.wording import clip
 
@@ -19,6 +20,7 @@ PRIOR_WEIGHT = 5  # how many tries a candidate's pass rate is worth in Thompson 
 FAILURES_SHOWN = 4
 MAX_FAILURE_LENGTH = 14_000  # above what a check's own clipping of move lists and views leaves
 MAX_UNUSABLE_REPLIES = 3  # in a row
+LONG_FILE = 6_000  # characters, from which a repair is asked for as edits
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Candidate:
     runs: bool = True  # False if it failed before any test could
     tries: int = 0  # repairs asked of it
     superseded: bool = False  # one of them did at least as well
+    misfit: bool = False  # edits of it did not apply, so the whole file is asked for
 
     @property
     def passes(self) -> bool:
@@ -142,6 +145,8 @@ def refine(
             run.say(f"{task.label}: {error}")
             attempt = replace(attempt, stopped=str(error))
             unusable += not replayed  # a rerun gets new tries
+            if isinstance(error, EditError):
+                line[-1].misfit = True
             continue
         unusable = 0
         child = add(code)
@@ -184,7 +189,9 @@ def _ask(run: Run, task: Task[Tests], line: Sequence[Candidate], key: str) -> st
             prompt.append(Message("user", _feedback(task.part, node, with_code=False)))
     elif line:
         prompt = f"{task.prompt}\n\n{_feedback(task.part, line[-1], with_code=True)}"
-    code = extract_code(run.transcript.ask(task.kind, prompt, key=key))
+    reply = run.transcript.ask(task.kind, prompt, key=key)
+    edits = edits_in(reply) if line else []
+    code = edited(line[-1].code, edits) if edits else extract_code(reply)
     if len(code.encode()) > MAX_SOURCE_BYTES:
         raise NoCodeError(f"The reply's code is over the limit of {MAX_SOURCE_BYTES:,} bytes.")
     return code
@@ -197,4 +204,6 @@ def _feedback(part: CodeFile, node: Candidate, *, with_code: bool) -> str:
         distinct.setdefault(failure.partition("\n")[0], failure)
     failures = [clip(failure, MAX_FAILURE_LENGTH) for failure in distinct.values()]
     code = node.code if with_code else None
-    return render("repair", file=part.file, code=code, failures=failures[:FAILURES_SHOWN])
+    as_edits = len(node.code) >= LONG_FILE and not node.misfit
+    shown = failures[:FAILURES_SHOWN]
+    return render("repair", file=part.file, code=code, failures=shown, as_edits=as_edits)

@@ -14,9 +14,11 @@ from cwm.errors import ModelError
 from cwm.game.cache import digest
 from cwm.game.contract import Engine
 from cwm.game.engine import IllegalActionError
+from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.synthesis.asking.answers import NoAnswer, ask_for
 from cwm.synthesis.model.scenarios import Claim, Dispute, Scenario
+from cwm.synthesis.model.variant_models import VariantModels
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
 from cwm.validation.transitions.difference import find_difference
@@ -40,7 +42,7 @@ class _Answer(BaseModel):
 
 
 def differences(
-    ours: Engine, theirs: Engine, lines: Sequence[list[str]], *, seed: int, turn_cap: int | None
+    ours: Engine, theirs: Engine, lines: Sequence[list[str]], *, seed: int, pack: Pack
 ) -> list[Dispute]:
     """One short example of each kind of difference in play. Observations are each model's own."""
     kinds: dict[Hashable, Dispute] = {}
@@ -48,19 +50,21 @@ def differences(
     for dispute in sorted(found, key=lambda dispute: len(dispute.actions)):
         kinds.setdefault(_kind(dispute), dispute)
     starts = [[dispute.actions] for dispute in list(kinds.values())[:MAX_DIFFERENCES]]
-    for start in starts or [[]]:
+    turn_cap = pack.settings.turn_cap
+    for start in starts or [[]] * (not pack.changed):
         failure = find_difference(
             ours, theirs, seed=seed, lines=start, observations=False, turn_cap=turn_cap
         )
         if failure and (shrunk := _first_along(ours, theirs, failure.actions)):
             kinds[_kind(shrunk)] = shrunk
-    return list(kinds.values())[:MAX_DIFFERENCES]
+    chosen = list(kinds.values())[:MAX_DIFFERENCES]
+    return [dispute.model_copy(update={"options": dict(pack.changed)}) for dispute in chosen]
 
 
 def settle(
     run: Run,
     blueprint: Blueprint,
-    model: Engine,
+    models: VariantModels,
     disputes: Sequence[Dispute],
     questions: Sequence[str],
 ) -> list[tuple[Dispute, Scenario]]:
@@ -71,9 +75,10 @@ def settle(
     cases = [
         {
             "actions": json.dumps(dispute.actions, ensure_ascii=False),
-            "before": _before(model, dispute.actions),
+            "before": _before(models.of(dispute.options), dispute.actions),
             "claims": list(map(str, claims)),
         }
+        | ({"options": json.dumps(dispute.options)} if dispute.options else {})
         for dispute, claims in zip(disputes, sides, strict=True)
     ]
     run.say(f"verdict: asking the rules about {len(cases)} dispute{'s' * (len(cases) > 1)}")
@@ -93,6 +98,7 @@ def settle(
                 actions=dispute.actions,
                 expect=claim,
                 question=verdict.question or None,
+                options=dispute.options,
             )
             settled.append((dispute, test))
     return settled

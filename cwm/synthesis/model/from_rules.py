@@ -6,93 +6,57 @@ Wherever they disagree, a fourth settles it by quoting the rules, and its verdic
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from itertools import chain
+from typing import Any
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.records import Record
-from cwm.runtime.engine import SandboxedEngine, open_model
+from cwm.runtime.engine import open_model
 from cwm.synthesis.asking.answers import NoAnswer
-from cwm.synthesis.asking.refine import Candidate, Grade, Task, headline, refine
+from cwm.synthesis.asking.refine import Candidate, Task, headline, refine
 from cwm.synthesis.model import questions
+from cwm.synthesis.model.comparison import Comparison
 from cwm.synthesis.model.crossplay import best_of
-from cwm.synthesis.model.disputes import differences, settle
+from cwm.synthesis.model.disputes import settle
 from cwm.synthesis.model.modeller import Exam, Modeller, OnPass, Written
-from cwm.synthesis.model.own_play import Played, check_render, own_faults, planned_games
+from cwm.synthesis.model.own_play import Played, check_render, planned_games
+from cwm.synthesis.model.rules_suite import CrashError, RulesSuite, crashes_of
 from cwm.synthesis.model.scenarios import (
     Dispute,
     Scenario,
     as_record,
     contradiction,
+    place,
+    scenario_in,
     write_scenarios,
 )
+from cwm.synthesis.model.variant_models import VariantModels
+from cwm.synthesis.rules.account import Reading
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run, concurrently
 from cwm.synthesis.summary import Agreement, Question, Summary
 from cwm.validation.contract.coverage import unrun_lines
 from cwm.validation.games import PlayError
-from cwm.validation.wording import after
 
-ROUNDS = 5  # of verdicts
+ROUNDS = 6  # of verdicts
 CALLS = 5  # to bring the model in line with one round's verdicts
 SECOND_CALLS = 3
 NO_TRUTH = "Accuracy: with no referee or records, a misreading that all calls share is unseen."
-DEFAULT_ONLY = "That other options follow the rules: only the default game is compared with them."
-
-
-@dataclass(frozen=True)
-class RulesSuite:
-    """A model must obey the verdicts, and keep the contract."""
-
-    blueprint: Blueprint
-    seed: int
-    verdicts: tuple[Scenario, ...] = ()
-    crashes: tuple[list[str], ...] = ()  # lines of play in which a model failed
-    # `own_faults` by code and number of crashes, which new verdicts do not change.
-    _memo: dict[tuple[str, int], list[str]] = field(default_factory=dict, compare=False)
-
-    def grade(self, code: str) -> tuple[Grade, Self]:
-        pack = self.blueprint.with_model(code)
-        with open_model(pack) as model:
-            # A verdict lapses if another one has ruled out a move that leads to its position.
-            broken = [
-                found
-                for test in self.verdicts
-                if (found := contradiction(model, test)) and found.actions == test.actions
-            ]
-        if (key := (code, len(self.crashes))) not in self._memo:
-            self._memo[key] = own_faults(pack, self.seed, self.crashes)
-        failures = [*map(_explained, broken), *self._memo[key]]
-        return Grade(1 - len(failures) / (len(failures) + len(self.verdicts) + 1), failures), self
-
-    def with_crash(self, error: PlayError) -> Self:
-        return replace(self, crashes=(*self.crashes, error.failure.actions))
-
-    def with_verdicts(self, tests: Sequence[Scenario]) -> Self:
-        """A later verdict on the same position corrects an earlier one."""
-        positions = [test.actions for test in tests]
-        kept = [old for old in self.verdicts if old.actions not in positions]
-        new = [test for number, test in enumerate(tests) if test not in tests[:number]]
-        return replace(self, verdicts=(*kept, *new))
 
 
 class FromRules(Modeller):
     def __init__(
-        self,
-        run: Run,
-        blueprint: Blueprint,
-        *,
-        inherited: Sequence[Scenario] = (),
-        no_notation: NoAnswer | None = None,
+        self, run: Run, blueprint: Blueprint, *, inherited: Sequence[Scenario] = ()
     ) -> None:
         super().__init__(run, blueprint)
         self._suite = RulesSuite(blueprint, run.choices.seed)  # binding on both models
         self._scenarios = list(inherited)  # open to dispute
-        self._no_notation = no_notation
+        self._comparison = Comparison(run)
         self._no_scenarios = NoAnswer("none was usable")
         self._second: str | NoAnswer = NoAnswer(run.spent)
         self._open: list[Dispute] = []
@@ -113,8 +77,8 @@ class FromRules(Modeller):
                     self._play(pack, "comparison", planner=False)
                 if not self._arbitrate(pack):
                     break
-            except PlayError as error:
-                if error.failure.actions in self._suite.crashes:
+            except CrashError as error:
+                if error.line in self._suite.crashes:
                     return Written(Candidate(model.code, model.score, [str(error)]), "", samples)
                 self._suite = self._suite.with_crash(error)
             written = self._write_all(model.code, (), on_pass)
@@ -131,7 +95,7 @@ class FromRules(Modeller):
             if not failures:
                 check_render(pack, self.lines)
         except ModelError as error:
-            if isinstance(error, PlayError):
+            if isinstance(error, CrashError):
                 self._suite = self._suite.with_crash(error)
             failures = [str(error)]
         try:
@@ -141,11 +105,11 @@ class FromRules(Modeller):
 
     def records(self, pack: Pack) -> list[Record]:
         records: list[Record] = []
-        with open_model(pack) as model:
+        with VariantModels(pack) as models:
             for test in (*self._suite.verdicts, *self._scenarios):
                 with suppress(ModelError):
-                    if not contradiction(model, test):
-                        records.append(as_record(model, test, pack.name, len(records) + 1))
+                    if not contradiction(model := models.of(test.options), test):
+                        records.append(as_record(model, test, pack, len(records) + 1))
         return records
 
     def _write_all(self, start: str | None, complaints: Sequence[str], on_pass: OnPass) -> Written:
@@ -200,7 +164,7 @@ class FromRules(Modeller):
 
     def _play(self, pack: Pack, purpose: object, *, planner: bool) -> Played:
         seed, transitions = self.run.seed(purpose), self.run.choices.transitions
-        with open_model(pack) as model:
+        with crashes_of(pack), open_model(pack) as model:
             played = planned_games(
                 self.run,
                 model,
@@ -214,19 +178,21 @@ class FromRules(Modeller):
 
     def _arbitrate(self, pack: Pack) -> bool:
         """Hold one round of verdicts, and say whether it gave new tests."""
-        with open_model(pack) as model:
+        with VariantModels(pack) as models:
             self._open = []
             for scenario in self._scenarios:
                 try:
-                    self._open += filter(None, [contradiction(model, scenario)])
+                    found = contradiction(models.of(scenario.options), scenario)
                 except ModelError as error:
-                    raise PlayError(error, scenario.actions) from error
-            self._open += self._differences(pack, model)
+                    crash = PlayError(error, scenario.actions)
+                    raise CrashError(crash, scenario.actions, scenario.options) from error
+                self._open += filter(None, [found])
+            self._open += self._differences(pack)
             if not self._open or self._rounds >= ROUNDS:
                 return False
             self._rounds += 1
             known = [question.question for question in questions.located(pack)]
-            settled = settle(self.run, self.blueprint, model, self._open, known)
+            settled = settle(self.run, self.blueprint, models, self._open, known)
         self._suite = self._suite.with_verdicts([test for _, test in settled])
         for dispute, test in settled:
             if dispute.scenario in self._scenarios and test.expect != dispute.theirs:
@@ -236,32 +202,38 @@ class FromRules(Modeller):
             self._rounds = ROUNDS
         return bool(settled)
 
-    def _differences(self, pack: Pack, model: SandboxedEngine) -> list[Dispute]:
+    def _differences(self, pack: Pack) -> list[Dispute]:
         if isinstance(self._second, NoAnswer):
             return []
         try:
-            with (
-                self.run.step("model.py: comparing it with the second model"),
-                open_model(pack.with_part(Part.MODEL, self._second)) as second,
-            ):
-                seed, cap = self.run.seed("lockstep"), pack.settings.turn_cap
-                return differences(model, second, self.lines, seed=seed, turn_cap=cap)
+            return self._comparison.differences(pack, self._second, self.lines)
+        except CrashError:
+            raise
         except ModelError as error:
             self._second = NoAnswer(f"the comparison failed ({headline(str(error))})")
             return []
 
     def _take_stock(self, pack: Pack) -> Exam:
         """What was and was not verified, and what the author should be asked."""
-        lines = [*(record.actions for record in self.records(pack)), *self.lines]
+        records = self.records(pack)
+        lines = [*(record.actions for record in records if not record.options), *self.lines]
+        others = [(pack.with_options(r.options), [r.actions]) for r in records if r.options]
+        others += self._comparison.played(pack)
         asked = questions.located(pack, lines)
         asked += [
-            Question(question=test.question, reading=test.why, actions=test.actions)
+            Question(
+                question=test.question,
+                reading=test.why,
+                actions=None if test.options else test.actions,
+            )
             for test in self._suite.verdicts
             if test.question
         ]
-        compared = 0
+        compared, variants = 0, list[str]()
         if isinstance(self._second, str) and all(dispute.scenario for dispute in self._open):
-            compared = sum(map(len, self.lines))
+            played = self._comparison.played(pack)
+            compared = sum(map(len, chain(self.lines, *(games for _, games in played))))
+            variants = [variant.variant for variant, _ in played]
             other = questions.located(pack.with_part(Part.MODEL, self._second), lines)
             asked += [question for question in other if question.actions is not None]
         with open_model(pack) as model:
@@ -273,40 +245,46 @@ class FromRules(Modeller):
                 scenarios_overruled=self._overruled,
                 verdicts=len(self._suite.verdicts),
                 second_model_transitions=compared,
+                variants=variants,
             ),
             not_verified=self._gaps(pack),
-            unrun_lines=unrun_lines(pack, lines),
+            unrun_lines=_unrun(pack, lines, others),
+            reading=_tied(self.blueprint.reading, records),
         )
 
     def _gaps(self, pack: Pack) -> list[str]:
         gaps = [NO_TRUTH]
         if pack.hidden:
             gaps.append("That each player observes just what the rules allow.")
-        if pack.options:
-            gaps.append(DEFAULT_ONLY)
-        if self._no_notation:
-            gaps.append(f"That the rules fix the notation: {self._no_notation.reason}.")
         if not self._scenarios and not self._overruled:
             gaps.append(f"Scenarios: {self._no_scenarios.reason}.")
         if isinstance(self._second, NoAnswer):
             gaps.append(f"Agreement with a second model: {self._second.reason.rstrip('.')}.")
         return gaps + [
-            f"An unsettled dispute. {after(dispute.actions)} the model has {dispute.ours}, and"
+            f"An unsettled dispute. {place(dispute.actions, dispute.options)} the model has"
+            f" {dispute.ours}, and"
             f" {'a scenario' if dispute.scenario else 'the second model'} has {dispute.theirs}."
             for dispute in self._open
         ]
 
 
-def _explained(dispute: Dispute) -> str:
-    """A verdict that a model breaks, for its repair prompt."""
-    test = dispute.scenario
-    assert test is not None
-    lines = [
-        f"{after(dispute.actions)} this must hold: {dispute.theirs}",
-        f"But the model has: {dispute.ours}",
-        '("legal" and "illegal" name some actions; "returns" are the rewards so far, summed.)',
-        f"The rule: {test.rule}" if test.rule else "",
-        f"The rules leave this open: {test.question} Use this reading." if test.question else "",
-        test.why,
+def _unrun(
+    pack: Pack, lines: list[list[str]], others: Sequence[tuple[Pack, list[list[str]]]]
+) -> list[tuple[int, str]]:
+    """The lines of the model that neither the default game's test games ran, nor a variant's."""
+    unrun = unrun_lines(pack, lines)
+    for variant, games in others:
+        unrun = sorted(set(unrun) & set(unrun_lines(variant, games))) if unrun else []
+    return unrun
+
+
+def _tied(reading: Reading | None, records: Sequence[Record]) -> Reading | None:
+    """With each rule naming the passing scenarios that test it."""
+    if reading is None:
+        return None
+    covers = {record.id: test.covers for record in records if (test := scenario_in(record))}
+    rules = [
+        rule.model_copy(update={"scenarios": [id for id in covers if rule.rule in covers[id]]})
+        for rule in reading.rules
     ]
-    return "\n".join(filter(None, lines))
+    return reading.but(rules=rules)

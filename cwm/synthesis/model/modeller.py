@@ -11,6 +11,7 @@ from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.llm.templates import render
 from cwm.synthesis.asking.refine import Candidate
+from cwm.synthesis.rules.account import Reading
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
 from cwm.synthesis.summary import Agreement, Question, Summary
@@ -45,6 +46,7 @@ class Exam:
     agreement: Agreement | None = None
     questions: list[Question] = field(default_factory=list)
     unrun_lines: list[tuple[int, str]] = field(default_factory=list)
+    reading: Reading | None = None  # with its rules tied to scenarios
 
 
 class Modeller(ABC):

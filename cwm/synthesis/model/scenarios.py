@@ -10,18 +10,24 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from cwm.errors import InputError
 from cwm.game.cache import digest
+from cwm.game.code import Options
 from cwm.game.contract import CHANCE, TERMINAL, Engine, Position
 from cwm.game.engine import IllegalActionError
 from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.pack import Pack
 from cwm.game.playout import returns_of
 from cwm.game.records import Record, Step
+from cwm.game.settings import spell
 from cwm.llm.templates import render
 from cwm.synthesis.asking.answers import NoAnswer, ask_for
+from cwm.synthesis.rules.account import words
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
+from cwm.validation.wording import after
 
-MAX_SCENARIOS = 40
+MAX_SCENARIOS = 60
 ACTIONS_NAMED = 12  # of those on which two sides differ
 _MOVERS: dict[int, Literal["chance", "over"]] = {CHANCE: "chance", TERMINAL: "over"}
 
@@ -93,11 +99,13 @@ class Scenario(BaseModel):
     actions: list[str] = Field(max_length=MAX_GAME_LENGTH)
     expect: Claim
     question: str | None = None  # if the rules leave the case open; `why` is then the reading
+    options: Options = {}  # that differ from their defaults
+    covers: list[str] = []  # the rules of the reading that it tests
 
     def still_applies(self, rules: str) -> bool:
         """Whether it rests on words that the rules still have."""
-        parts = [_words(part) for part in re.split(r"\.\.\.|…", self.rule)]
-        return not self.question and any(parts) and all(part in _words(rules) for part in parts)
+        parts = [words(part) for part in re.split(r"\.\.\.|…", self.rule)]
+        return not self.question and any(parts) and all(part in words(rules) for part in parts)
 
 
 class Dispute(BaseModel):
@@ -107,6 +115,7 @@ class Dispute(BaseModel):
     ours: Claim  # the model's
     theirs: Claim  # a scenario's, or the second model's
     scenario: Scenario | None = None
+    options: Options = {}
 
 
 class _Answer(BaseModel):
@@ -117,15 +126,25 @@ def write_scenarios(run: Run, blueprint: Blueprint) -> list[Scenario] | NoAnswer
     """Scenarios from a call that sees the rules and no code. Malformed ones are left out."""
     run.say("scenarios: asking for tests from the rules")
     rules, setup = blueprint.rules, blueprint.setup
-    prompt = render("scenarios", rules=rules, setup=setup)
+    listed = [rule.rule for rule in blueprint.reading.rules] if blueprint.reading else []
+    prompt = render("scenarios", rules=rules, setup=setup, listed=listed)
     answer = ask_for(run, _Answer, "scenarios", prompt, digest({"rules": rules}, *setup.key))
     if isinstance(answer, NoAnswer):
         return answer
     scenarios = []
     for item in answer.scenarios[:MAX_SCENARIOS]:
-        with suppress(ValidationError):
-            scenarios.append(Scenario.model_validate(item))
+        with suppress(ValidationError, InputError):
+            test = Scenario.model_validate(item)
+            covers = [rule for number, rule in enumerate(listed, 1) if str(number) in test.covers]
+            changes = {"covers": covers, "options": setup.changed(test.options)}
+            scenarios.append(test.model_copy(update=changes))
     return scenarios
+
+
+def place(actions: Sequence[str], options: Options) -> str:
+    """Where in which game something happens, to begin a sentence."""
+    chosen = ", ".join(f"{name}={spell(value)}" for name, value in options.items())
+    return after(actions) + (f", with {chosen}," if chosen else "")
 
 
 def contradiction(model: Engine, scenario: Scenario) -> Dispute | None:
@@ -136,10 +155,13 @@ def contradiction(model: Engine, scenario: Scenario) -> Dispute | None:
     except IllegalActionError as error:
         actions, claim = actions[: error.index], Claim(legal=[error.action])
     ours = Claim.of(model.positions(actions)).objection(claim)
-    return Dispute(actions=actions, ours=ours, theirs=claim, scenario=scenario) if ours else None
+    if ours is None:
+        return None
+    options = scenario.options
+    return Dispute(actions=actions, ours=ours, theirs=claim, scenario=scenario, options=options)
 
 
-def as_record(model: Engine, scenario: Scenario, name: str, number: int) -> Record:
+def as_record(model: Engine, scenario: Scenario, pack: Pack, number: int) -> Record:
     """A scenario that `model` passes, as a record, so that `cwm check` runs it too."""
     positions = model.positions(scenario.actions)
     steps = [Step(action=action) for action in scenario.actions]
@@ -151,7 +173,8 @@ def as_record(model: Engine, scenario: Scenario, name: str, number: int) -> Reco
     return Record(
         format=1,
         id=f"scenario-{number}",
-        game=name,
+        game=pack.name,
+        options=pack.options | scenario.options if scenario.options else None,
         returns=returns_of(positions),
         steps=steps,
         unfinished=None if now.terminal else True,
@@ -170,7 +193,3 @@ def _close(first: Sequence[float], second: Sequence[float] | None) -> bool:
     return len(first) == len(second or ()) and all(
         math.isclose(a, b, abs_tol=1e-4) for a, b in zip(first, second or (), strict=True)
     )
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))

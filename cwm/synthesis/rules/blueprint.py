@@ -1,9 +1,9 @@
 """A pack that still lacks its model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from cwm.errors import ModelError
 from cwm.game.code import Code, OptionValue, Part
@@ -11,6 +11,8 @@ from cwm.game.limits import MAX_PLAYERS
 from cwm.game.pack import Pack
 from cwm.game.settings import Settings
 from cwm.runtime.program import Program
+from cwm.synthesis.asking.edits import Edit
+from cwm.synthesis.rules.account import Reading
 from cwm.synthesis.rules.setup import Setup
 from cwm.worker.calls.authoring import Declarations, Declare
 
@@ -22,6 +24,12 @@ class Blueprint:
     setup: Setup = field(default_factory=Setup)
     referee_source: str | None = field(default=None, repr=False)
     parts: Mapping[Part, str] = field(default_factory=dict)  # that need no LLM
+    reading: Reading | None = field(default=None, repr=False)
+    revised: tuple[Edit, ...] = ()  # what a repair has changed in the rules
+    doubts: tuple[str, ...] = ()  # about the rules, for the list of what is not verified
+
+    def doubting(self, *doubts: str) -> Self:
+        return replace(self, doubts=(*self.doubts, *doubts))
 
     def with_model(self, code: str) -> Pack:
         """The pack, with the model telling what is not known. Raises `ModelError` if it can't."""

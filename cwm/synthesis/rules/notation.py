@@ -7,6 +7,7 @@ from pydantic import Field
 from cwm.game.cache import digest
 from cwm.llm.templates import fenced, render
 from cwm.synthesis.asking.answers import NoAnswer, ask_for
+from cwm.synthesis.rules.account import one_line
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run
@@ -15,11 +16,16 @@ HEADING = "## Notation for programs"
 
 
 class _Answer(Setup):
-    notation: str = Field(max_length=20_000, exclude=True)  # empty if the rules leave nothing open
+    notation: str = Field(max_length=40_000, exclude=True)  # empty if the rules leave nothing open
     description: str = Field(default="", exclude=True)
 
 
-def with_notation(run: Run, blueprint: Blueprint) -> Blueprint | NoAnswer:
+def begun(run: Run, rules: str) -> bool:
+    """Whether an earlier run has gone on with these very rules."""
+    return any(fenced(rules, "markdown") in text for text in run.transcript.prompts("notation"))
+
+
+def with_notation(run: Run, blueprint: Blueprint) -> Blueprint:
     """`blueprint` with a description, its setup, and what its rules lack of a notation."""
     rules = blueprint.rules
     if HEADING in rules:
@@ -30,7 +36,7 @@ def with_notation(run: Run, blueprint: Blueprint) -> Blueprint | NoAnswer:
     prompt = next(waiting, None) or render("notation", rules=rules)
     answer = ask_for(run, _Answer, "notation", prompt, digest({"rules": rules}))
     if isinstance(answer, NoAnswer):
-        return answer
+        return blueprint.doubting(f"That the rules fix the notation: {answer.reason}.")
     if section := answer.notation.encode(errors="replace").decode().strip():
         rules = f"{rules.rstrip()}\n\n{HEADING}\n\n{section}\n"
     description = blueprint.settings.get("description") or _one_line(answer.description)
@@ -47,4 +53,4 @@ def with_notation(run: Run, blueprint: Blueprint) -> Blueprint | NoAnswer:
 
 
 def _one_line(text: str) -> str | None:
-    return " ".join("".join(filter(str.isprintable, text)).split())[:120] or None
+    return one_line(text)[:120] or None

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from cwm.errors import unknown
 from cwm.game.code import Options
 from cwm.game.settings import PLAYERS, Option, Settings, Teams
 
@@ -47,6 +48,14 @@ class Setup(BaseModel):
     @property
     def defaults(self) -> Options:
         return {name: option.default for name, option in (self.options or {}).items()}
+
+    def changed(self, chosen: Options) -> Options:
+        """Those of `chosen` that are not defaults. One that is not allowed is an `InputError`."""
+        declared = self.options or {}
+        if strangers := chosen.keys() - declared.keys():
+            raise unknown("option", min(strangers), declared)
+        values = {name: declared[name].read(name, chosen[name]) for name in sorted(chosen)}
+        return {name: value for name, value in values.items() if value != declared[name].default}
 
     @property
     def key(self) -> list[object]:
