@@ -1,8 +1,13 @@
 """Set up a seat on the compiled tier."""
 
+from functools import partial
+
 from cwm.errors import ModelError
 from cwm.game.code import Part
 from cwm.worker import loader, seat
+from cwm.worker.beliefs.compiled.beliefs import CompiledBeliefs
+from cwm.worker.beliefs.compiled.walker import Walker
+from cwm.worker.beliefs.size import hides_little
 from cwm.worker.calls.search import PrepareCompiled
 from cwm.worker.compiler.features import Features
 from cwm.worker.compiler.kernel import Kernel
@@ -25,6 +30,20 @@ def prepare(call: PrepareCompiled) -> dict[str, str]:
         backend = NetworkTier(kernel, features, unpack(call.weights), call.table, saved)
     else:
         backend = CompiledTier(kernel, call.table, saved)
-    seat.take(seat.Seat(backend, call.table))
-    made = {"search": backend.compiled.machine_code}
+    walker = _walker(kernel, call)
+    seat.take(seat.Seat(backend, call.table, partial(CompiledBeliefs, walker) if walker else None))
+    made = {
+        "search": backend.compiled.machine_code,
+        "walk": walker.compiled.machine_code if walker else None,
+    }
     return {name: code for name, code in made.items() if code}
+
+
+def _walker(kernel: Kernel, call: PrepareCompiled) -> Walker | None:
+    """The sampler on the kernel, for a pack with too many worlds to list and no inference."""
+    table, saved = call.table, call.saved.get("walk")
+    if not table.hidden or loader.has(Part.INFERENCE):
+        return None
+    if not saved and hides_little(loader.module(Part.MODEL), table.players):
+        return None
+    return Walker(kernel, table, saved)

@@ -41,8 +41,12 @@ def install(sources: dict[str, str], options: dict[str, Any], model_name: str) -
     sys.modules["bits"] = bits
 
 
+def has(name: str) -> bool:
+    return name in _sources
+
+
 def optional_module(name: str) -> ModuleType | None:
-    return module(name) if name in _sources else None
+    return module(name) if has(name) else None
 
 
 def module(name: str) -> Any:

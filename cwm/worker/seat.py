@@ -11,7 +11,7 @@ from cwm.game.code import Part
 from cwm.game.contract import View
 from cwm.worker import loader
 from cwm.worker.beliefs.budget import Budget
-from cwm.worker.beliefs.sampler import STOOD_IN, Sampler
+from cwm.worker.beliefs.sampler import STOOD_IN, OnKernel, Sampler
 from cwm.worker.calls.search import (
     Load,
     News,
@@ -42,7 +42,8 @@ class _Pending(NamedTuple):
 
 
 class Seat:
-    def __init__(self, backend: Backend, table: Table) -> None:
+    def __init__(self, backend: Backend, table: Table, on_kernel: OnKernel | None = None) -> None:
+        self._on_kernel = on_kernel
         self._model = loader.module(Part.MODEL)
         self._table = table
         self.planner = Planner(backend, table)
@@ -117,7 +118,14 @@ class Seat:
         if not (same_game and sampler and sampler.player == news.player):
             hidden, encode = self._table.hidden, self.planner.backend.encode
             inference = loader.optional_module(Part.INFERENCE) if hidden else None
-            sampler = Sampler(self._model, inference, news.player, hidden=hidden, encode=encode)
+            sampler = Sampler(
+                self._model,
+                inference,
+                news.player,
+                hidden=hidden,
+                encode=encode,
+                on_kernel=self._on_kernel,
+            )
         self._sampler = sampler
         sampler.see(self._view, news.keep)
         return sampler

@@ -1,14 +1,19 @@
-"""Card games with much hidden, as models, and as kernels for the compiled sampler."""
+"""A card game with much hidden, whose kernel is `whist_kernel`."""
 
 
 class Whist:
-    """All the cards are dealt, and players must follow suit. A card is `suit * ranks + rank`."""
+    """All the cards are dealt, and players must follow suit. A card is `suit * ranks + rank`.
 
-    def __init__(self, players=4, ranks=13, suits=4):
-        self.players, self.ranks, self.deck = players, ranks, ranks * suits
+    With a `dummy`, all see the last seat's hand once a card has been led.
+    """
+
+    def __init__(self, ranks=13, dummy=False):
+        self.players, self.ranks, self.deck = 4, ranks, 4 * ranks
+        self.dummy = dummy
 
     def get_initial_state(self):
-        return {"held": [()] * self.players, "count": 0, "table": [], "turn": 0, "played": None}
+        start = {"held": [()] * self.players, "count": 0, "table": [], "turn": 0, "played": None}
+        return start | {"ranks": self.ranks, "dummy": self.dummy}
 
     def get_current_player(self, state):
         if state["count"] < self.deck:
@@ -43,4 +48,6 @@ class Whist:
 
     def get_observations(self, state):
         public = {key: value for key, value in state.items() if key != "held"}
+        if self.dummy and state["played"] is not None:
+            public["shown"] = list(state["held"][-1])
         return [public | {"hand": list(hand)} for hand in state["held"]]

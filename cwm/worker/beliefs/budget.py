@@ -22,7 +22,7 @@ class Budget:
     def __init__(self, seconds: float = math.inf, work: float = UNTIMED_WORK) -> None:
         self.timed = seconds < math.inf
         self.spent = 0.0
-        self._seconds = seconds
+        self.seconds = seconds
         self._work = math.inf if self.timed else work
         self._began = time.perf_counter()
 
@@ -32,12 +32,16 @@ class Budget:
             return self._work - self.spent
         elapsed = time.perf_counter() - self._began
         pace = (elapsed + GRACE * _USUAL_SECONDS) / (self.spent + GRACE)
-        return (self._seconds - elapsed) / pace
+        return (self.seconds - elapsed) / pace
+
+    def seconds_left(self, share: float) -> float:
+        """Until this share of the time has gone."""
+        return self._began + share * self.seconds - time.perf_counter()
 
     def over(self, stretch: float = 1.0) -> bool:
         if not self.timed:
             return self.spent >= self._work
-        return time.perf_counter() - self._began >= stretch * self._seconds
+        return time.perf_counter() - self._began >= stretch * self.seconds
 
     def run(self, work: Work[None], *, needed: bool = False) -> bool:
         """Go on with `work` while the budget lasts, or into overtime if `needed`. True if done."""

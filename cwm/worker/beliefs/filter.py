@@ -56,10 +56,11 @@ class Beliefs:
         self.see(view)
         self.advance(rng, Budget(), to_move)
 
-    def see(self, view: View, keep: int = 0) -> None:
-        """Take in a view, of which the first `keep` steps are known to be as in the last."""
-        if not self.trail.see(view, keep):
+    def see(self, view: View, keep: int = 0) -> bool:
+        """Take in a view, as `Trail.see` does. One that does not extend the last starts afresh."""
+        if not (extends := self.trail.see(view, keep)):
             self._restart()
+        return extends
 
     def advance(self, rng: random.Random, budget: Budget, to_move: bool = True) -> None:
         """Bring `worlds` up to the view."""
@@ -179,7 +180,7 @@ class Beliefs:
         start = self._rng.choices(worlds, [world.weight for world in worlds])[0]
         visited: list[World] = []
         walk = self._mender.wander(start, self._steps, visited)
-        (budget if budget.timed else Budget(work=VARYING_WORK)).run(walk)
+        (budget if budget.timed else Budget(work=min(VARYING_WORK, budget.left()))).run(walk)
         found = {repr(w.state): replace(w, weight=w.weight * len(worlds)) for w in worlds}
         for world, visits in Counter(visited).items():
             found.setdefault(repr(world.state), replace(world, weight=0.0)).weight += visits

@@ -1,16 +1,21 @@
-"""Worlds to search: from a pack's own inference if that works, else from the generic beliefs."""
+"""Worlds to search: from a pack's own inference, from a walk on its kernel, or from the filter."""
 
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cwm.game.contract import Model, State, View
 from cwm.worker.beliefs.budget import Budget
 from cwm.worker.beliefs.filter import Beliefs
 from cwm.worker.beliefs.inference import Inference
-from cwm.worker.beliefs.worlds import World, draw_evenly
+from cwm.worker.beliefs.worlds import Trail, Witness, World, draw_evenly
+
+if TYPE_CHECKING:  # it loads Numba, which the Python tier does without
+    from cwm.worker.beliefs.compiled.beliefs import CompiledBeliefs
+
+OnKernel = Callable[[Witness, Trail], "CompiledBeliefs"]
 
 STOOD_IN = "no world that fits all that was seen was found in time, so stand-ins were searched"
 
@@ -25,7 +30,10 @@ class Drawn:
 
 
 class Sampler:
-    """One player's worlds through one game. `encode` turns a state into what the search takes."""
+    """One player's worlds through one game. `encode` turns a state into what the search takes.
+
+    `on_kernel` makes the beliefs to draw from in place of the inference and the filter.
+    """
 
     def __init__(
         self,
@@ -35,25 +43,42 @@ class Sampler:
         *,
         hidden: bool,
         encode: Callable[[State], Any] = lambda state: state,
+        on_kernel: OnKernel | None = None,
     ) -> None:
         self.player = player
         self._beliefs = Beliefs(model, player, hidden=hidden)
         self._witness = self._beliefs.witness
         self._inference = inference and Inference(inference, self._witness, self._beliefs.trail)
         self._encode = encode
+        self._on_kernel = on_kernel
+        self._compiled: CompiledBeliefs | None = None
         self._view: View = []
 
     def see(self, view: View, keep: int = 0) -> None:
         """Take in a view, of which the first `keep` steps are known to be as in the last."""
         self._view = view
-        self._beliefs.see(view, keep)
+        extends = self._beliefs.see(view, keep)
+        if self._on_kernel and not (extends and self._compiled):
+            self._compiled = self._on_kernel(self._witness, self._beliefs.trail)
 
     def draw(
         self, count: int, rng: random.Random, budget: Budget, legal: list[str] | None = None
     ) -> Drawn:
         """Up to `count` worlds. Stand-ins are chosen to allow the moves in `legal`."""
+        if compiled := self._compiled:
+            if worlds := compiled.draw(count, rng, budget):
+                return Drawn(worlds, compiled.moves(worlds[0]), True, None, {})
+            return self._encoded(compiled.stand_ins(budget), None, {STOOD_IN: 1}, legal)
         proposed = self._inference.states(self._view, count, rng, budget) if self._inference else []
-        worlds, mismatch, notes = self._settle(proposed, count, rng, budget)
+        return self._encoded(*self._settle(proposed, count, rng, budget), legal)
+
+    def _encoded(
+        self,
+        worlds: list[World],
+        mismatch: str | None,
+        notes: dict[str, int],
+        legal: list[str] | None,
+    ) -> Drawn:
         model, fits = self._witness.model, STOOD_IN not in notes
         if not self._witness.to_move(worlds[0].state):
             return Drawn([], [], fits, mismatch, notes)
