@@ -124,7 +124,6 @@ class _Options(BaseModel):
     value: bool = True
     network: bool = True
     level: str | None = None
-    tune: str = "16/0.3/0/0"
     search: Literal["auto", "mcts", "ismcts"] = "auto"
     tier: Tier | None = None
 
@@ -151,7 +150,6 @@ def from_spec(pack: Pack, options: dict[str, str]) -> SearchAgent:
         solver=given.solver,
         reuse=given.reuse,
         exploration=given.exploration,
-        tune=tuple(map(float, given.tune.split("/"))),
     )
     return SearchAgent(
         pack,

@@ -22,7 +22,6 @@ class SearchOptions:
     reuse: bool = True  # keep the tree between the moves of a game
     exploration: float = 1.0  # in standard deviations of the simulations' returns
     hurry: bool = True  # stop early where there is only one move worth playing
-    tune: tuple[float, ...] = (16, 0.3, 0, 0)
 
     @property
     def simulation_limit(self) -> int:

@@ -65,7 +65,7 @@ class CompiledTier:
         return np.array(worlds, np.int64)
 
     def _idle_arguments(self) -> tuple[Any, ...]:
-        terms = Terms(1, 1.0, True, 1.0, 1, (0.0,) * self._players, self.network, (0.0,) * 4)
+        terms = Terms(1, 1.0, True, 1.0, 1, (0.0,) * self._players, self.network)
         return self.new_tree(1, 1, 2), self.stack([[0]]), self.new_rng(0), 0, terms
 
 

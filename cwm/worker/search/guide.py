@@ -18,7 +18,6 @@ class Terms(NamedTuple):
     horizon: int  # decisions until the game's cap
     before: tuple[float, ...]  # what each seat earned on the way to the root
     network: Any = None
-    tune: Any = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,8 @@ from cwm.worker.search.guide import Guide, Terms
 from cwm.worker.search.tree import NONE, SOLVED, Tree, spread
 
 EXPLORATION = 0.3  # in standard deviations of the leaves' values
+PRIOR_VISITS = 16  # what an edge's first value is worth, where luck or hidden things follow it
+LEAST_SHARE = 0.3  # of the newest result in an edge's value, where neither does
 VARIETY = 0.02  # of the returns' scale: noise on the priors, so that games without chance differ
 # Successive visits of an edge take chance outcomes that are spread evenly along the odds.
 STRIDES = np.array([(5**0.5 - 1) / 2, *(np.sqrt([2, 3, 7, 11, 13, 19, 23]) % 1)])
@@ -45,7 +47,8 @@ def network_guide(game: KernelSteps, features: Features) -> Guide:
         actions, values = new_actions(), new_values()
         for i in range(node.count):
             actions[i] = tree.edges[node.first + i].action
-        appraise(terms.network, s, mover, actions, node.count, values)
+        # Numba compiles a function again for each width of integer that it is given.
+        appraise(terms.network, s, mover, actions, np.int64(node.count), values)
         for i in range(node.count):
             index = node.first + i
             values[i * players + mover] += variety * terms.network.scale * (uniform(rng) - 0.5)
@@ -93,7 +96,7 @@ def network_guide(game: KernelSteps, features: Features) -> Guide:
     ) -> None:
         step = tree.path[depth - 1]
         if tree.nodes[step.node].visits > 0:  # the tree is full, or the line went round
-            add_value(terms.network, leaf, step.mover, earned)
+            add_value(terms.network, leaf, np.int64(step.mover), earned)
             return
         for seat in range(players):
             earned[seat] = tree.banked[depth - 1, seat] + tree.outlooks[step.edge, seat]
@@ -111,9 +114,9 @@ def network_guide(game: KernelSteps, features: Features) -> Guide:
             if edge.proof:
                 share = 1.0
             elif hidden or step.draws:
-                share = 1 / (edge.visits + terms.tune[0])
+                share = 1 / (edge.visits + PRIOR_VISITS)
             else:
-                share = max(1 / edge.visits, terms.tune[1])
+                share = max(1 / edge.visits, LEAST_SHARE)
             for seat in range(players):
                 outlook = tree.outlooks[step.edge, seat]
                 to_come = ahead[seat] - tree.banked[level, seat]
@@ -122,11 +125,8 @@ def network_guide(game: KernelSteps, features: Features) -> Guide:
                 edge.value = tree.outlooks[step.edge, step.mover]
                 edge.doubt = 1 / math.sqrt(edge.visits + 1)
             best = node.choice if node.lease == SOLVED else best_edge(tree, node)
-            keep = terms.tune[2] if best == step.edge else terms.tune[3]
             for seat in range(players):
-                ahead[seat] = keep * ahead[seat] + (1 - keep) * (
-                    tree.banked[level, seat] + tree.outlooks[best, seat]
-                )
+                ahead[seat] = tree.banked[level, seat] + tree.outlooks[best, seat]
 
     return Guide(
         exploration=inline(lambda tree: EXPLORATION * spread(tree)),

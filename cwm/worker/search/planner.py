@@ -115,7 +115,6 @@ class Planner:
             decisions_left or MAX_GAME_LENGTH + MAX_DEPTH,
             tuple(fmean(earned[mate] for mate in team) if earned else 0.0 for team in teams),
             self.backend.network,
-            tuple(map(float, options.tune)),
         )
         keep = same_game and options.reuse and (options.solver or not self._has_proofs)
         self._has_proofs = options.solver
