@@ -10,7 +10,6 @@ from rich.table import Column, Table
 
 from cwm.cli.console import JsonOption, out, plain, print_json, print_trimmed
 from cwm.errors import InputError, ModelError
-from cwm.game.network import network_of, network_problem
 from cwm.game.pack import Pack
 from cwm.game.settings import spell
 from cwm.game.store import known_games, load_pack, split_options
@@ -81,6 +80,8 @@ def _describe(pack: Pack, address: str) -> None:
 
 
 def _network(pack: Pack) -> str:
+    from cwm.game.network import network_of  # it loads NumPy, which the plain list does without
+
     try:
         network = network_of(pack)
     except ModelError as error:
@@ -108,6 +109,8 @@ def _readable_packs() -> dict[str, Pack]:
 
 
 def _facts(name: str, pack: Pack) -> dict[str, object]:
+    from cwm.game.network import network_problem
+
     return {
         "name": name,
         "players": pack.players,

@@ -6,7 +6,7 @@ import queue
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -42,6 +42,7 @@ class Run:
     transcript: Transcript
     choices: Choices
     on_progress: OnProgress | None = None
+    sound_in_variants: set[str] = field(default_factory=set)  # digests of code that has passed
 
     @classmethod
     def start(

@@ -34,6 +34,17 @@ def variants_to_check(pack: Pack, records: Sequence[Record] = (), *, seed: int) 
     return list({variant.variant: variant for variant in found if variant.changed}.values())
 
 
+def fewest_variants(pack: Pack, *, seed: int) -> list[Pack]:
+    """For checks that compile each: the same counts and mixes, with a count joined to a mix."""
+    variants = variants_to_check(pack, seed=seed)
+    counts = [variant for variant in variants if variant.changed.keys() == {PLAYERS}]
+    mixes = [variant for variant in variants if variant not in counts]
+    joined = [
+        mix.with_options(count.changed) for mix, count in zip(mixes, counts[::-1], strict=False)
+    ]
+    return joined + mixes[len(joined) :] + counts[: len(counts) - len(joined)]
+
+
 def _other_values(option: Option, rng: random.Random) -> list[OptionValue]:
     """The two ends of what it allows, in either order, and then a value from between."""
     default = option.default

@@ -1,4 +1,5 @@
 import pytest
+from cwm.game.code import Part
 
 import cwm
 from cwm.agents.equilibrium import solve
@@ -88,5 +89,5 @@ def test_a_failure_to_solve_is_noted_on_each_move(monkeypatch):
         raise ModelError("The worker was killed")
 
     monkeypatch.setattr("cwm.agents.search.solve", fail)
-    report = cwm.play_match(KUHN, ["cwm:sims=10,tier=python", "random"], games=2)
+    report = cwm.play_match(KUHN.without(Part.KERNEL), ["cwm:sims=10", "random"], games=2)
     assert ["being solved" in note for note in report.agents[0].notes] == [True]

@@ -60,7 +60,7 @@ def test_the_python_tier_says_how_the_work_differs():
     ("game", "bot"), [("connect_four", "C++ MCTSBot"), ("leduc_poker", "C++ ISMCTSBot")]
 )
 def test_openspiels_own_games_meet_its_cpp_bots(game, bot):
-    result = bench(load_pack(game), seconds=0.1)
+    result = bench(load_pack(game).without(Part.FEATURES), seconds=0.1)
     assert result.baseline == bot
     assert result.baseline_simulations_per_second > 0
     assert result.rollout_steps == result.baseline_rollout_steps

@@ -4,6 +4,8 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -30,10 +32,13 @@ def answers(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def short_final_test(monkeypatch):
-    from cwm.synthesis import new as pipeline
-    from cwm.synthesis.choices import Choices
+    from cwm.cli import new
 
-    monkeypatch.setattr(pipeline, "Choices", lambda **given: Choices(transitions=200, **given))
+    monkeypatch.setattr(new, "make_pack", partial(shortened, new.make_pack))
+
+
+def shortened(make_pack, given, order, *more):
+    return make_pack(given, replace(order, choices=replace(order.choices, transitions=200)), *more)
 
 
 def test_rules_from_standard_input_become_a_game_that_is_playable_by_name(answers):
@@ -47,7 +52,7 @@ def test_rules_from_standard_input_become_a_game_that_is_playable_by_name(answer
     assert result.exit_code == 0 and result.stdout.endswith("  cwm play nim\n")
     assert "Who \\x1b[31mstarts?" in result.stdout and "Reading chosen: [red]0" in result.stdout
     assert "Python tier" in result.stdout and "Not verified" in result.stdout
-    assert "/30 calls, 220 tokens]" in result.stderr
+    assert "/30 calls, 440 tokens]" in result.stderr
     assert load_pack("nim").rules == RULES.read_text()
 
 
@@ -93,7 +98,7 @@ def test_bad_input_gives_status_2_and_the_cause(args, cause, tmp_path, monkeypat
 
 
 def wait_for(folder, pattern):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not (found := sorted(folder.glob(pattern))):
         assert time.monotonic() < deadline, f"{pattern} never came"
         time.sleep(0.05)
@@ -110,9 +115,10 @@ def test_a_stopped_run_resumes_without_paying_again(answers, tmp_path, stop):
         [sys.executable, "-c", main, *map(str, command)], stderr=subprocess.PIPE, text=True
     ) as process:
         try:
-            prompt = wait_for(exchange, "*-notation.prompt.md")
-            reply = prompt.with_name(prompt.name.replace("prompt", "reply"))
-            reply.write_text(fenced({"notation": "Paid for once."}))
+            paid = {"rules": [{"rule": "Take stones."}], "notation": "Paid for once."}
+            for kind in ("reading", "notation"):
+                prompt = wait_for(exchange, f"*-{kind}.prompt.md")
+                prompt.with_name(prompt.name.replace("prompt", "reply")).write_text(fenced(paid))
             for kind in ("model", "second", "scenarios"):
                 wait_for(exchange, f"*-{kind}.prompt.md")
             assert "Another run" in run_cwm(*command).stderr
@@ -127,4 +133,5 @@ def test_a_stopped_run_resumes_without_paying_again(answers, tmp_path, stop):
     llm = answers(model=[NIM])
     llm.name = "exchange"
     assert run_cwm(*command).exit_code == 0
-    assert "notation" not in llm.prompts and "Paid for once." in load_pack(out).rules
+    assert not llm.prompts.keys() & {"reading", "notation"}
+    assert "Paid for once." in load_pack(out).rules

@@ -22,6 +22,7 @@ from cwm.validation.contract.properties import check_properties
 from cwm.validation.contract.words import check_words
 from cwm.validation.games import SearchError, endings_for, sample_games
 from cwm.validation.report import Failure
+from cwm.validation.variants import fewest_variants
 from cwm.worker.calls.authoring import RenderAll
 from cwm.worker.calls.probes import TryWords
 
@@ -79,7 +80,8 @@ def own_faults(pack: Pack, seed: int, lines: Lines = ()) -> list[str]:
     if unread := unread_options(pack):
         return [f"model.py never reads the options {', '.join(unread)}. Import and use each."]
     check = partial(_check, seed=seed)
-    return check(pack, lines=lines).failures or grade_variants(pack, seed, check).failures
+    variants = fewest_variants(pack, seed=seed)
+    return check(pack, lines=lines).failures or grade_variants(variants, check).failures
 
 
 def check_render(pack: Pack, lines: Lines) -> None:

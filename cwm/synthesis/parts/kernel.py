@@ -7,8 +7,8 @@ from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.runtime.kernels import check_kernel, measure_speed, trust_kernel
-from cwm.synthesis.asking.refine import Grade, refine
-from cwm.synthesis.parts.recipe import Bench, Recipe
+from cwm.synthesis.asking.refine import Grade, headline, refine
+from cwm.synthesis.parts.recipe import Bench, PartSuite, Recipe
 from cwm.synthesis.rules.setup import Setup
 from cwm.synthesis.run import Run
 
@@ -56,12 +56,14 @@ def speed_up(bench: Bench, pack: Pack) -> tuple[Pack, list[dict[str, object]]]:
     [speed] = _speeds(run, pack)
     rounds: list[dict[str, object]] = [{"round": 0, "simulations_per_second": speed, "kept": True}]
     for number in range(1, run.choices.faster + 1):
+        suite = PartSuite(KERNEL, bench, pack, default_only=True)
         task = replace(
             KERNEL.task(bench, pack),
             label=f"kernel.py (faster, round {number})",
             prompt=_prompt(pack, speed),
             identity=digest("faster", pack.kernel_digest, number, *bench.occasion(Part.KERNEL)),
             calls=CALLS_PER_FASTER_KERNEL,
+            suite=suite,
         )
         attempt = refine(run, task)
         if attempt.code is None:
@@ -70,6 +72,14 @@ def speed_up(bench: Bench, pack: Pack) -> tuple[Pack, list[dict[str, object]]]:
         rival = KERNEL.with_code(pack, attempt.code)
         speed, rival_speed = _speeds(run, pack, rival)
         kept = rival_speed > speed * MIN_GAIN
+        failures = []
+        if kept and pack.options:
+            with run.step(f"{task.label}: testing the variants"):
+                failures = suite.on_variants(attempt.code).failures
+        if failures:
+            run.say(f"{task.label}: dropped. {headline(failures[0])}")
+            rounds.append({"round": number, "kept": False, "failure": failures[0]})
+            continue
         rounds.append(
             {"round": number, "simulations_per_second": rival_speed, "against": speed, "kept": kept}
         )

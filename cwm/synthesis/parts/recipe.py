@@ -10,6 +10,7 @@ from cwm.game.pack import Pack
 from cwm.synthesis.asking.refine import Grade, Task, refine
 from cwm.synthesis.asking.variants import grade_variants
 from cwm.synthesis.run import Run
+from cwm.validation.variants import fewest_variants
 
 
 @dataclass(frozen=True)
@@ -64,19 +65,27 @@ class PartSuite:
     recipe: Recipe
     bench: Bench
     pack: Pack
+    default_only: bool = False
 
     def grade(self, code: str) -> tuple[Grade, Self]:
-        check, pack = self.recipe.check, self.pack.with_part(self.recipe.part, code)
-        grade = check(self.bench, pack)
-        if not grade.failures:
-            bare = replace(self.bench, lines=())
+        pack = self.pack.with_part(self.recipe.part, code)
+        grade = self.recipe.check(self.bench, pack)
+        return (grade if grade.failures or self.default_only else self.on_variants(code)), self
 
-            def check_variant(variant: Pack) -> Grade:
-                bare.run.tell(f"Trying {variant.variant}")
-                return check(bare, variant)
+    def on_variants(self, code: str) -> Grade:
+        bare, pack = replace(self.bench, lines=()), self.pack.with_part(self.recipe.part, code)
+        run, key = bare.run, digest(self.recipe.part, self.recipe.basis(pack), code)
 
-            grade = grade_variants(pack, bare.run.choices.seed, check_variant)
-        return grade, self
+        def check(variant: Pack) -> Grade:
+            run.tell(f"Trying {variant.variant}")
+            return self.recipe.check(bare, variant)
+
+        if key not in run.sound_in_variants:
+            grade = grade_variants(fewest_variants(pack, seed=run.choices.seed), check)
+            if grade.failures:
+                return grade
+            run.sound_in_variants.add(key)
+        return Grade(1.0)
 
 
 @dataclass(frozen=True)
