@@ -44,6 +44,7 @@ def main(args: Sequence[str] | None = None) -> int:
     if args is None:
         args = sys.argv[1:]
         atexit.register(gc.freeze)  # the last collection is a fifth of a short command's time
+        gc.set_threshold(50_000)  # test games are millions of objects, and form no cycles
     logger, handler = logging.getLogger("cwm"), _Notices(logging.WARNING)
     logger.addHandler(handler)
     if not args or args[0] == "help":

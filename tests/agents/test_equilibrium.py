@@ -1,10 +1,10 @@
 import pytest
-from cwm.game.code import Part
 
 import cwm
 from cwm.agents.equilibrium import solve
 from cwm.agents.equilibrium.cfr import build_tree
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import view_of
 from cwm.game.knowledge import view_key
 from cwm.runtime.engine import open_model

@@ -4,7 +4,6 @@ import json
 import random
 import re
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -105,10 +104,11 @@ def settle(
 
 
 def _first_along(ours: Engine, theirs: Engine, line: list[str]) -> Dispute | None:
-    with suppress(IllegalActionError):
-        theirs.position(line)  # in one round trip
-    for count, position in enumerate(ours.positions(line)):
-        other = theirs.position(line[:count])
+    try:
+        others = theirs.positions(line)
+    except IllegalActionError as error:
+        others = theirs.positions(line[: error.index])
+    for count, (position, other) in enumerate(zip(ours.positions(line), others, strict=False)):
         if replace(other, observations=position.observations) == position:
             continue
         actions = line[:count]

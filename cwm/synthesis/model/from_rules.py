@@ -158,7 +158,7 @@ class FromRules(Modeller):
             label=label if kind == "model" else "second model",
             prompt=self.prompt(words=kind == "model"),
             identity=digest(kind, rules, self.run.choices.seed, sample, complaints, *setup.key),
-            suite=self._suite,
+            suite=replace(self._suite, brief=kind == "second"),
             calls=calls,
         )
 

@@ -27,6 +27,7 @@ from cwm.worker.calls.authoring import RenderAll
 from cwm.worker.calls.probes import TryWords
 
 OWN_GAMES = 12
+OWN_TRANSITIONS = 500  # where games are long, the one that passes this is the last
 
 Lines = Sequence[Sequence[str]]
 
@@ -75,12 +76,15 @@ def planned_games(
     return Played(games, {Part(part): fault for part, fault in found.items()})
 
 
-def own_faults(pack: Pack, seed: int, lines: Lines = ()) -> list[str]:
-    """Faults in a model's properties and its board, in the default game and in some variants."""
+def own_faults(pack: Pack, seed: int, lines: Lines = (), *, brief: bool = False) -> list[str]:
+    """Faults in a model's properties and its board, in the default game and in some variants.
+
+    A `brief` test is for a model that is only compared with, and then discarded.
+    """
     if unread := unread_options(pack):
         return [f"model.py never reads the options {', '.join(unread)}. Import and use each."]
-    check = partial(_check, seed=seed)
     variants = fewest_variants(pack, seed=seed)
+    check = partial(_plays if brief else _check, seed=seed)
     return check(pack, lines=lines).failures or grade_variants(variants, check).failures
 
 
@@ -94,15 +98,27 @@ def check_render(pack: Pack, lines: Lines) -> None:
 
 
 def _check(pack: Pack, seed: int, lines: Lines = ()) -> Grade:
-    if failures := check_properties(pack, seed=derive_seed(seed, "properties"), lines=lines):
+    seed, variant = derive_seed(seed, "properties"), bool(pack.changed)
+    if failures := check_properties(pack, seed=seed, lines=lines, brief=variant):
         return Grade(0.0, [failure.message for failure in failures])
+    check_render(pack, _own_games(pack, seed))
+    return Grade(1.0)
+
+
+def _plays(pack: Pack, seed: int, lines: Lines = ()) -> Grade:
+    """Raises `ModelError` if it does not."""
+    _own_games(pack, seed)
+    return Grade(1.0)
+
+
+def _own_games(pack: Pack, seed: int) -> Lines:
     with open_model(pack) as engine:
         games = sample_games(
             engine,
             pack.name,
             seed=derive_seed(seed, "own games"),
             games=OWN_GAMES,
+            transitions=OWN_TRANSITIONS,
             turn_cap=pack.settings.turn_cap,
         )
-    check_render(pack, [game.actions for game in games])
-    return Grade(1.0)
+    return [game.actions for game in games]

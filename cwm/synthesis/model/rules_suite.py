@@ -42,8 +42,9 @@ class RulesSuite:
     seed: int
     verdicts: tuple[Scenario, ...] = ()
     crashes: tuple[tuple[Options, list[str]], ...] = ()  # lines of play in which a model failed
+    brief: bool = False  # for the second model
     # `own_faults` by code and number of crashes, which new verdicts do not change.
-    _memo: dict[tuple[str, int], list[str]] = field(default_factory=dict, compare=False)
+    _memo: dict[tuple[str, int, bool], list[str]] = field(default_factory=dict, compare=False)
 
     def grade(self, code: str) -> tuple[Grade, Self]:
         pack = self.blueprint.with_model(code)
@@ -56,9 +57,9 @@ class RulesSuite:
                 and found.actions == test.actions
             ]
             failures += self._crashes_in_variants(models)
-        if (key := (code, len(self.crashes))) not in self._memo:
+        if (key := (code, len(self.crashes), self.brief)) not in self._memo:
             lines = [line for options, line in self.crashes if not options]
-            self._memo[key] = own_faults(pack, self.seed, lines)
+            self._memo[key] = own_faults(pack, self.seed, lines, brief=self.brief)
         failures += self._memo[key]
         return Grade(1 - len(failures) / (len(failures) + len(self.verdicts) + 1), failures), self
 

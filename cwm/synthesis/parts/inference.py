@@ -21,8 +21,9 @@ def _prompt(pack: Pack) -> str:
 
 def _check(bench: Bench, pack: Pack) -> Grade:
     run = bench.run
+    seed, spread = run.seed("inference"), not pack.changed
     report = check_inference(
-        pack, seed=run.seed("inference"), lines=bench.lines, on_progress=run.tell
+        pack, seed=seed, lines=bench.lines, spread=spread, on_progress=run.tell
     )
     return Grade(report.inference or 0.0, [failure.message for failure in report.failures])
 

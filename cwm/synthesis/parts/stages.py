@@ -35,7 +35,10 @@ def with_inference_score(bench: Bench, draft: Draft) -> Draft:
         return draft
     with bench.run.step("inference.py: final test on fresh games"):
         report = check_inference(
-            draft.pack, seed=bench.run.seed("inference exam"), on_progress=bench.run.tell
+            draft.pack,
+            seed=bench.run.seed("inference exam"),
+            spread=False,
+            on_progress=bench.run.tell,
         )
     accuracy = draft.summary.accuracy.model_copy(update={"inference": report.inference})
     return draft.noting(accuracy=accuracy)

@@ -19,24 +19,27 @@ from cwm.worker.calls.probes import Audit, AuditedGame, TryWords
 GAME_SECONDS = 15.0  # less than a call's timeout, so that a loop is caught with its traceback
 _GAMES = 200
 _ACTIONS = 2_500  # in the given lines, and again in random play
+_BRIEF_SHARE = 5  # a brief check plays that many times fewer
 _REPEATED_GAMES = 3
 _SLACK = 1e-9
 
 
 def check_properties(
-    pack: Pack, *, seed: int, lines: Iterable[Sequence[str]] = ()
+    pack: Pack, *, seed: int, lines: Iterable[Sequence[str]] = (), brief: bool = False
 ) -> list[Failure]:
     """Breaches of the contract and of game.toml, along `lines` and in random play."""
     failures: list[Failure] = []
     games: list[AuditedGame] = []
     try:
         with _auditor(pack) as program:
-            for game in chain(*(_play(program, pack, each, seed) for each in (lines, repeat([])))):
+            size = _ACTIONS // (_BRIEF_SHARE if brief else 1)
+            plays = (_play(program, pack, each, seed, size) for each in (lines, repeat([])))
+            for game in chain(*plays):
                 games.append(game)
                 failures += _judge(pack, game)
                 if hung(failures):
                     break
-            failures = failures or _repeat(pack, games[:_REPEATED_GAMES])
+            failures = failures or _repeat(pack, games[: 0 if brief else _REPEATED_GAMES])
             failures = failures or check_shape(pack, seed=seed)
             failures = failures or check_words(program, pack, [g.actions for g in games], seed=seed)
     except ModelError as error:
@@ -50,14 +53,14 @@ def _auditor(pack: Pack) -> Program:
 
 
 def _play(
-    program: Program, pack: Pack, lines: Iterable[Sequence[str]], seed: int
+    program: Program, pack: Pack, lines: Iterable[Sequence[str]], seed: int, size: int
 ) -> Iterator[AuditedGame]:
     played = 0
     for number, line in zip(range(_GAMES), lines, strict=False):
         game = _audit(program, pack, line, derive_seed(seed, number))
         yield game
         played += len(game.actions)
-        if played >= _ACTIONS:
+        if played >= size:
             return
 
 

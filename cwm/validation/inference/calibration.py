@@ -23,6 +23,7 @@ from cwm.validation.wording import show
 
 _GAMES = (60, 300)  # for long games and for short ones
 _ACTIONS = 4_000
+_DEPTH = 160  # actions into a game, at most, since each trial plays a game of its own
 _DRAWS = 4
 _SIGNIFICANT = 4.5  # standard errors
 _SURPRISE = 12  # the exponent in Bernstein's bound, high because many features are tried
@@ -71,10 +72,11 @@ def _truths(
         if number >= _GAMES[0] and played >= _ACTIONS:
             return
         like = rng.choice(points)
+        depth = (len(like.view) - 1) % _DEPTH
         line = Line(model, turn_cap=cap)
         while not line.over:
             position = line.position
-            if position.player == like.player and len(line.actions) >= len(like.view) - 1:
+            if position.player == like.player and len(line.actions) >= depth:
                 view = line.view(like.player, "imperfect")
                 yield Point(like.player, view, {}), position.observations
                 break

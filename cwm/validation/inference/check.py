@@ -30,6 +30,7 @@ def check_inference(
     seed: int,
     records: Sequence[Record] = (),
     lines: Sequence[Sequence[str]] = (),
+    spread: bool = True,
     on_progress: OnProgress = quiet,
 ) -> Report:
     """Test inference.py, or else the generic sampler, at decision points.
@@ -55,7 +56,7 @@ def check_inference(
                         break
                 else:
                     passed += 1
-            if points and not failures and draws.methods != [GENERIC]:
+            if spread and points and not failures and draws.methods != [GENERIC]:
                 failures += check_spread(model, draws, points, seed=seed, cap=cap)
     except ModelError as error:
         message = f"The code failed while inference was tested.\n{clip(str(error), 2500)}"
