@@ -47,8 +47,8 @@ def network_guide(game: KernelSteps, features: Features) -> Guide:
         actions, values = new_actions(), new_values()
         for i in range(node.count):
             actions[i] = tree.edges[node.first + i].action
-        # Numba compiles a function again for each width of integer that it is given.
-        appraise(terms.network, s, mover, actions, np.int64(node.count), values)
+        # Adding 0 widens an integer. Numba would compile each callee again for the narrow kind.
+        appraise(terms.network, s, mover, actions, node.count + 0, values)
         for i in range(node.count):
             index = node.first + i
             values[i * players + mover] += variety * terms.network.scale * (uniform(rng) - 0.5)
@@ -96,7 +96,7 @@ def network_guide(game: KernelSteps, features: Features) -> Guide:
     ) -> None:
         step = tree.path[depth - 1]
         if tree.nodes[step.node].visits > 0:  # the tree is full, or the line went round
-            add_value(terms.network, leaf, np.int64(step.mover), earned)
+            add_value(terms.network, leaf, step.mover + 0, earned)
             return
         for seat in range(players):
             earned[seat] = tree.banked[depth - 1, seat] + tree.outlooks[step.edge, seat]
