@@ -65,6 +65,8 @@ def check_shape(pack: Pack, *, seed: int) -> list[Failure]:
             f" and player {hidden.player}'s observations do not show where they parted."
         )
         return [Failure("information", message, hidden.lines[0])]
+    if pack.changed:  # a variant may be played with open hands
+        return []
     message = (
         "game.toml says that information is imperfect, but in random play get_observations hid"
         " nothing from any player."

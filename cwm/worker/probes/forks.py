@@ -11,6 +11,7 @@ from cwm.worker.probes.walk import walk
 from cwm.worker.serve import answers
 
 _FORKS = 12  # a game
+_ACTIONS_A_FORK = 8  # in a long game, for as long as nothing hidden has shown
 _TWIN_ACTIONS = 30
 
 
@@ -21,7 +22,10 @@ def fork_game(call: ForkGame) -> Forks:
     actions, states, positions = game.actions, game.states, game.positions
     found = Forks(len(actions))
     forks = [at for at in range(len(actions)) if len(positions[at].legal_actions) > 1]
-    for at in sorted(rng.sample(forks, min(len(forks), _FORKS))):
+    chosen = rng.sample(forks, min(len(forks), max(_FORKS, len(actions) // _ACTIONS_A_FORK)))
+    for number, at in enumerate([*sorted(chosen[:_FORKS]), *chosen[_FORKS:]]):
+        if number >= _FORKS and found.hidden:
+            break
         other = rng.choice([a for a in positions[at].legal_actions if a != actions[at]])
         twin = model.apply_action(states[at], other)
         for player in set(range(len(positions[0].rewards))) - {positions[at].player}:
