@@ -28,7 +28,6 @@ from cwm.worker.search.python_tier import PythonTier
 from cwm.worker.serve import answers
 
 SLICE_SECONDS = 3.0  # a long search reports this often, so that a hang can be told from it
-MAX_WORLDS = 256
 SAMPLING_SHARE = 0.3  # of a time budget
 
 
@@ -60,7 +59,7 @@ class Seat:
         budget = Budget(SAMPLING_SHARE * seconds)
         self._see(call.news)
         sampler = self._sampler_for(call.news, same_game=call.same_game)
-        count = min(MAX_WORLDS, max(8, options.simulation_limit // 4))
+        count = min(options.worlds, max(8, options.simulation_limit // 4))
         if options.hurry and call.legal and len(call.legal) == 1:
             count = 1
         drawn = sampler.draw(count, random.Random(call.seed), budget, call.legal)

@@ -25,7 +25,7 @@ _COMPILED_SIMULATIONS = 300
 _PYTHON_SIMULATIONS = (8, 40)  # for long games and for short ones
 _PYTHON_STEPS = (1_000, 120_000)  # rollout steps for one move, and for all
 _SEARCHES = 4_000
-_SIMULATIONS_A_WORLD = 4
+_WORLDS = 4  # for a move. Drawing them costs more than the search, and a test needs no strength
 _SAMPLING_STEPS = (4_000, 500_000)  # to draw hidden worlds for one move at most, and for all
 _NEARBY_POSITIONS = 1_000  # looked at to find the line on which a search failed
 
@@ -85,12 +85,12 @@ class Planner:
         usual, player = self._usual_length, line.position.player
         simulations = self._simulations(max(usual - len(line.actions), usual // 4, 1))
         self._searches -= 1
-        self._sampling -= self._sampling_steps(simulations, len(line.positions))
+        self._sampling -= self._sampling_steps(len(line.positions))
         return self._searcher.search(
             line.view(player, self._pack.information),
             player,
             seed=rng.getrandbits(31),
-            options=SearchOptions(simulations=simulations),
+            options=SearchOptions(simulations=simulations, worlds=_WORLDS),
             legal_actions=line.position.legal_actions,
             game_id=f"{self._game_id}/{player}",
             decisions_left=line.decisions_left,
@@ -116,11 +116,11 @@ class Planner:
         self._steps -= simulations * rollout_length
         return simulations
 
-    def _sampling_steps(self, simulations: int, view_length: int) -> int:
+    def _sampling_steps(self, view_length: int) -> int:
         """About what a search spends on its worlds: each is replayed, unless drawn as a state."""
         if not self._pack.hidden:
             return 0
-        steps = simulations // _SIMULATIONS_A_WORLD * (1 if self._draws_states else view_length)
+        steps = _WORLDS * (1 if self._draws_states else view_length)
         return min(steps, _SAMPLING_STEPS[0])
 
 

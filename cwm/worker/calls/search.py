@@ -17,6 +17,7 @@ class SearchOptions:
     simulations: int | None = None
     seconds: float | None = None
     rollouts: int = 1
+    worlds: int = 256  # the most that are drawn for a move, where something is hidden
     threads: int = 1
     solver: bool = True  # back up exact values, and stop once the root has one
     reuse: bool = True  # keep the tree between the moves of a game
