@@ -117,10 +117,10 @@ class Planner:
         return simulations
 
     def _sampling_steps(self, view_length: int) -> int:
-        """About what a search spends on its worlds: each is replayed, unless drawn as a state."""
+        """About what a search spends on its worlds: one pass of the view, or one for each history."""
         if not self._pack.hidden:
             return 0
-        steps = _WORLDS * (1 if self._draws_states else view_length)
+        steps = view_length * (1 if self._draws_states else _WORLDS)
         return min(steps, _SAMPLING_STEPS[0])
 
 
