@@ -117,7 +117,7 @@ class Planner:
         return simulations
 
     def _sampling_steps(self, view_length: int) -> int:
-        """About what a search spends on its worlds: one pass of the view, or one for each history."""
+        """About what a search spends on its worlds: one pass of the view, or one a history."""
         if not self._pack.hidden:
             return 0
         steps = view_length * (1 if self._draws_states else _WORLDS)
