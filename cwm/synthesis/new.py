@@ -92,6 +92,8 @@ def make_pack(
     games = read_records(Path(records)) if isinstance(records, str | Path) else list(records)
     true_game = find_referee(referee) if referee else None
     name, folder = _destination(order.name, order.out, default_name(text, path))
+    if path and len(given.paths) > 1 and path.resolve() == (folder / RULES_FILE).resolve():
+        raise InputError(f"{path} would be replaced by all the files joined. Choose another --out.")
     settings = {"name": name, "description": order.description}
     parse(Settings, {"format": 1, "players": 1, "information": "perfect"} | settings, "The game")
     writer = client(llm)

@@ -78,6 +78,10 @@ def repair(
         kept |= {"players", "information", "min_return", "max_return", "max_length"}
     settings, setup = pack.settings.model_dump(include=kept), Setup.of(pack.settings)
     blueprint = Blueprint(rules, settings, setup, reading=reading)
+    blueprint = blueprint.doubting(*() if edited else old.rules_doubts)
+    asked = {gap.key for gap in answered}
+    guesses = old.reading.guesses if old.reading else []
+    blueprint = blueprint.without_guesses([gap for gap in guesses if gap.key in asked])
 
     writer = client(llm)
     modeller = choose_modeller(pack.name, true_game, games, choices, repairing=True)
@@ -90,7 +94,7 @@ def repair(
         run = Run.start(writer, output.transcript, choices, on_progress)
         scenarios = _scenarios(stored, blueprint, changed)
         if complaints and changed and not true_game:
-            revised = revise(run, blueprint, scenarios, "\n\n".join(complaints))
+            revised = revise(run, blueprint, scenarios, "\n\n".join(complaints), problems)
             blueprint = revised.blueprint
             scenarios = [test for test in revised.scenarios if test.still_applies(blueprint.rules)]
         calls = old.earlier_calls + old.calls

@@ -48,7 +48,7 @@ class Stages:
         installed = pack.path == self.output.folder
         summary = self._account(draft)
         if installed:
-            list_questions(self.output.folder, summary)
+            list_questions(self.output.folder, summary, self.modeller.blueprint.overruled)
         backup, retired = self.output.backup, self.output.retired_networks
         return Synthesis(pack, summary, installed, backup, retired)
 
@@ -131,6 +131,7 @@ class Stages:
             tier=pack.tier,
             rules_digest=digest(pack.rules),
             reading=summary.reading or blueprint.reading,
+            rules_doubts=list(blueprint.doubts),
             revised=list(blueprint.revised),
             questions=[*guessed, *summary.questions],
             not_verified=[*summary.not_verified, *blueprint.doubts],

@@ -78,6 +78,7 @@ class Summary(BaseModel):
     agreement: Agreement | None = None
     unrun_lines: list[tuple[int, str]] = []  # of model.py, by number
     reading: Reading | None = None
+    rules_doubts: list[str] = []  # those of `not_verified` that a repair inherits
     revised: list[Edit] = []  # in rules.md, by the latest repair
     questions: list[Question] = []
     samples: list[dict[str, Any]] | None = None

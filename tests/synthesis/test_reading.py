@@ -60,6 +60,18 @@ def test_missing_data_stops_the_run_until_the_file_is_filled_in(tmp_path):
     assert "May the pile run out? **Guess:** No." in guesses and "costs n" not in rules
 
 
+def test_an_answer_may_lean_on_the_suggestion_or_rewrite_it(tmp_path):
+    llm = Replier(reading=[reading(CARDS, TIE)])
+    studied(tmp_path, llm, guess=True)
+    answer(tmp_path, "Yes, but card 1 is free", "")
+    path = tmp_path / "questions.md"
+    path.write_bytes(path.read_bytes().replace(b"Nobody.", b"The elder."))
+    rules = studied(tmp_path, llm).rules
+    assert "card 1 is free (The suggestion was: Card n costs n.)" in rules
+    assert "The elder." in rules and "Guess" not in rules
+    assert studied(tmp_path, llm).rules == rules
+
+
 def test_the_user_may_go_on_with_made_up_data(tmp_path):
     made = studied(tmp_path, Replier(reading=[reading(CARDS)]), guess=True)
     assert "**Guess:** Card n costs n." in made.rules
@@ -93,7 +105,7 @@ def test_new_files_keep_the_answers_that_still_arise_and_set_the_others_aside(tm
     assert "The elder." in kept.read_text()
 
 
-@pytest.mark.parametrize("lost", ["Suggested:", "## Question 2", "<!-- cwm"])
+@pytest.mark.parametrize("lost", ["Suggested:", "## Question 1", "## Question 2", "<!-- cwm"])
 def test_a_damaged_list_of_questions_is_refused(tmp_path, lost):
     Questionnaire([Gap(**TIE), Gap(**RARE)], "abc").save(tmp_path)
     path = tmp_path / "questions.md"
@@ -145,8 +157,8 @@ def test_an_answer_replaces_its_guess_and_the_scenarios_that_rested_on_it(tmp_pa
     answer(tmp_path, "Two.")
     guess = "- How many stones at most? **Guess:** Three.\n"
     assert guess in made.pack.rules
-    revision = {"edits": [{"old": guess, "new": ""}, {"old": "not there", "new": "x"}]}
-    revision |= {"stale_rules": [3], "new_rules": ["Take at most two."], "stale_scenarios": [2]}
+    revision = {"edits": [{"old": "most? Two.", "new": ""}, {"old": "not there", "new": "x"}]}
+    revision |= {"new_rules": ["Take at most two."], "stale_scenarios": [2]}
     two = edited(NIM, "(1, 2, 3)", "(1, 2)")
     llm = Replier(revision=[revision], model=[two], second=[two])
     mended = repair(tmp_path, llm=llm, **QUICK)
@@ -157,3 +169,10 @@ def test_an_answer_replaces_its_guess_and_the_scenarios_that_rested_on_it(tmp_pa
     kept = [scenario_in(record).rule for record in read_records(tmp_path / "records.jsonl")]
     assert kept == ["player 0 first"]
     assert not load_questionnaire(tmp_path).news_to(mended.summary.reading)
+
+    revision = {"edits": [{"old": "- How many stones at most? Two.\n", "new": ""}]}
+    llm = Replier(revision=[revision | {"settled_guesses": [1]}], model=[NIM], second=[NIM])
+    again = repair(tmp_path, llm=llm, problems=["Take up to three after all."], **QUICK)
+    assert again.ok and "Two." not in again.pack.rules
+    assert not load_questionnaire(tmp_path).answered
+    assert any("not there" in doubt for doubt in again.summary.not_verified)

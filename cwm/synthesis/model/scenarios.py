@@ -134,11 +134,22 @@ def write_scenarios(run: Run, blueprint: Blueprint) -> list[Scenario] | NoAnswer
     scenarios = []
     for item in answer.scenarios[:MAX_SCENARIOS]:
         with suppress(ValidationError, InputError):
-            test = Scenario.model_validate(item)
+            test = Scenario.model_validate(_tidied(item))
             covers = [rule for number, rule in enumerate(listed, 1) if str(number) in test.covers]
             changes = {"covers": covers, "options": setup.changed(test.options)}
             scenarios.append(test.model_copy(update=changes))
+    if lost := len(answer.scenarios) - len(scenarios):
+        run.say(f"scenarios: {lost} of {len(answer.scenarios)} are malformed or too many")
     return scenarios
+
+
+def _tidied(item: Any) -> Any:
+    """Without its nulls, and with a lone rule's number in a list."""
+    if not isinstance(item, dict):
+        return item
+    given = {key: value for key, value in item.items() if value is not None}
+    covers = given.get("covers", [])
+    return given | {"covers": covers if isinstance(covers, list) else [covers]}
 
 
 def place(actions: Sequence[str], options: Options) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 MAX_LINE = 20_000  # characters
 
@@ -40,6 +40,16 @@ class Gap(_Data):
     answer: str | None = None
 
     @property
+    def key(self) -> str:
+        """The same whenever this question is asked."""
+        return self.question.casefold()
+
+    @property
+    def as_guess(self) -> str:
+        """Its line in rules.md."""
+        return f"- {self.question} **Guess:** {self.guess}"
+
+    @property
     def as_rule(self) -> Rule:
         where = "the author's answer" if self.answer else "a guess"
         return Rule(rule=f"{self.question} {self.answer or self.guess}", where=where)
@@ -47,11 +57,11 @@ class Gap(_Data):
 
 class Reading(_Data):
     files: str = ""  # a digest of them
-    components: list[Line] = Field(default=[], max_length=100)
+    components: list[Line] = []
     players: Line = ""
-    options: list[Line] = Field(default=[], max_length=100)
-    rules: list[Rule] = Field(default=[], max_length=300)
-    gaps: list[Gap] = Field(default=[], max_length=60)
+    options: list[Line] = []
+    rules: list[Rule] = []
+    gaps: list[Gap] = []
 
     @property
     def guesses(self) -> list[Gap]:
@@ -62,8 +72,8 @@ class Reading(_Data):
         return [gap for gap in self.guesses if gap.weight == "missing"]
 
     def answering(self, answered: list[Gap]) -> Self:
-        asked = {words(gap.question) for gap in answered}
-        others = [gap for gap in self.gaps if words(gap.question) not in asked]
+        asked = {gap.key for gap in answered}
+        others = [gap for gap in self.gaps if gap.key not in asked]
         return self.but(gaps=others + answered)
 
     def but(self, **changes: object) -> Self:

@@ -1,6 +1,6 @@
 """A pack that still lacks its model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Self
@@ -12,7 +12,7 @@ from cwm.game.pack import Pack
 from cwm.game.settings import Settings
 from cwm.runtime.program import Program
 from cwm.synthesis.asking.edits import Edit
-from cwm.synthesis.rules.account import Reading
+from cwm.synthesis.rules.account import Gap, Reading
 from cwm.synthesis.rules.setup import Setup
 from cwm.worker.calls.authoring import Declarations, Declare
 
@@ -26,10 +26,20 @@ class Blueprint:
     parts: Mapping[Part, str] = field(default_factory=dict)  # that need no LLM
     reading: Reading | None = field(default=None, repr=False)
     revised: tuple[Edit, ...] = ()  # what a repair has changed in the rules
+    overruled: tuple[Gap, ...] = ()  # and the earlier answers that it has set aside
     doubts: tuple[str, ...] = ()  # about the rules, for the list of what is not verified
 
     def doubting(self, *doubts: str) -> Self:
-        return replace(self, doubts=(*self.doubts, *doubts))
+        return replace(self, doubts=tuple(dict.fromkeys([*self.doubts, *doubts])))
+
+    def without_guesses(self, gaps: Sequence[Gap]) -> Self:
+        """With these guesses gone from the rules, and from their list."""
+        rules, gone = self.rules, [gap.as_rule.rule for gap in gaps]
+        for gap in gaps:
+            rules = rules.replace(f"{gap.as_guess}\n", "")
+        if reading := self.reading:
+            reading = reading.but(rules=[rule for rule in reading.rules if rule.rule not in gone])
+        return replace(self, rules=rules, reading=reading)
 
     def with_model(self, code: str) -> Pack:
         """The pack, with the model telling what is not known. Raises `ModelError` if it can't."""

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from cwm.errors import InputError
 from cwm.game.cache import digest
 from cwm.llm.client import Picture, PicturesRefusedError, sees_pictures
 from cwm.llm.templates import render
 from cwm.synthesis.asking.answers import NoAnswer, ask_for
-from cwm.synthesis.rules.account import Gap, Reading, Rule, words
+from cwm.synthesis.rules.account import Gap, Reading, Rule
 from cwm.synthesis.run import Run
 from cwm.synthesis.sources import Sources
 
@@ -21,7 +21,13 @@ _WEIGHTS = ("missing", "matters", "minor")
 
 class _Answer(Reading):
     rules: list[Rule] = Field(min_length=1, max_length=300)
+    gaps: list[Gap] = Field(default=[], max_length=60)
     from_pictures: str = Field(default="", max_length=200_000)
+
+    @field_validator("players", mode="before")
+    @classmethod
+    def _as_text(cls, value: object) -> object:
+        return ", ".join(map(str, value)) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True)
@@ -55,12 +61,12 @@ def _ask(
         unread=() if pictures else sources.unread,
         answered=[gap.question for gap in answered],
     )
-    key = digest(sources.digest, bool(pictures))
+    key = digest(sources.digest, bool(pictures), *filter(None, [run.choices.seed]))
     answer = ask_for(run, _Answer, KIND, prompt, key, pictures)
     if isinstance(answer, NoAnswer):
         return answer
     # Only the author gives answers, and only a test run names scenarios.
-    gaps = {words(gap.question): gap.model_copy(update={"answer": None}) for gap in answer.gaps}
+    gaps = {gap.key: gap.model_copy(update={"answer": None}) for gap in answer.gaps}
     reading = Reading(
         files=sources.digest,
         components=answer.components,

@@ -11,7 +11,7 @@ from cwm.llm.templates import render
 from cwm.synthesis.asking.answers import NoAnswer, ask_for
 from cwm.synthesis.asking.edits import Edit, EditError, edited
 from cwm.synthesis.model.scenarios import Scenario
-from cwm.synthesis.rules.account import Line, Reading, Rule
+from cwm.synthesis.rules.account import Gap, Line, Reading, Rule
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.run import Run
 
@@ -33,16 +33,24 @@ class Revised:
 
 
 def revise(
-    run: Run, blueprint: Blueprint, scenarios: Sequence[Scenario], corrections: str
+    run: Run,
+    blueprint: Blueprint,
+    scenarios: Sequence[Scenario],
+    corrections: str,
+    sacred: Sequence[str],
 ) -> Revised:
-    """`blueprint`'s rules hold the `corrections` already, perhaps beside what they overrule."""
+    """`blueprint`'s rules hold the `corrections` already, perhaps beside what they overrule.
+
+    No edit may touch the `sacred` passages, which are the author's new words.
+    """
     run.say("revision: asking which rules and scenarios the correction overrules")
     reading = blueprint.reading or Reading()
+    gaps = [gap for gap in reading.gaps if f"{gap.question} {gap.answer}" not in sacred]
     facts = {
         "rules": blueprint.rules,
         "corrections": corrections,
         "listed": [rule.rule for rule in reading.rules],
-        "guesses": [f"{gap.question} {gap.guess}" for gap in reading.guesses],
+        "guesses": [gap.as_rule.rule for gap in gaps],
         "scenarios": list(map(_brief, scenarios)),
     }
     answer = ask_for(run, _Answer, "revision", render("revision", **facts), digest(facts))
@@ -52,22 +60,31 @@ def revise(
     for edit in answer.edits:
         change = f"{edit.old.strip()[:200]!r} to {edit.new.strip()[:200]!r}"
         try:
-            blueprint = replace(blueprint, rules=edited(blueprint.rules, [edit]))
+            rules = _edited(blueprint.rules, edit, sacred)
         except EditError:
             blueprint = blueprint.doubting(f"A stale rule, which could not be changed: {change}.")
         else:
-            blueprint = replace(blueprint, revised=(*blueprint.revised, edit))
+            blueprint = replace(blueprint, rules=rules, revised=(*blueprint.revised, edit))
             run.say(f"rules.md: changed {change}")
     if blueprint.reading:
-        blueprint = replace(blueprint, reading=_revised(reading, answer))
+        settled = [gap for n, gap in enumerate(gaps, start=1) if n in answer.settled_guesses]
+        reading = _revised(reading, answer, settled)
+        blueprint = replace(blueprint, reading=reading, overruled=tuple(settled))
+        blueprint = blueprint.without_guesses(settled)
     kept = [test for n, test in enumerate(scenarios, start=1) if n not in answer.stale_scenarios]
     return Revised(blueprint, kept)
 
 
-def _revised(reading: Reading, answer: _Answer) -> Reading:
+def _edited(rules: str, edit: Edit, sacred: Sequence[str]) -> str:
+    changed = edited(rules, [edit])
+    if any(text in rules and text not in changed for text in sacred):
+        raise EditError("The edit changes the correction itself.")
+    return changed
+
+
+def _revised(reading: Reading, answer: _Answer, settled: Sequence[Gap]) -> Reading:
     rules = [rule for n, rule in enumerate(reading.rules, start=1) if n not in answer.stale_rules]
     rules += [Rule(rule=text, where="the author's correction") for text in answer.new_rules]
-    settled = [gap for n, gap in enumerate(reading.guesses, start=1) if n in answer.settled_guesses]
     return reading.but(rules=rules, gaps=[gap for gap in reading.gaps if gap not in settled])
 
 

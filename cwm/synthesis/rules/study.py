@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from cwm.game.cache import digest
 from cwm.synthesis.asking.answers import NoAnswer
 from cwm.synthesis.draft import SynthesisError
 from cwm.synthesis.rules import notation
@@ -19,7 +20,7 @@ from cwm.synthesis.rules.questionnaire import (
 from cwm.synthesis.rules.reading import Read, read
 from cwm.synthesis.run import Run
 from cwm.synthesis.sources import Sources
-from cwm.synthesis.summary import Summary
+from cwm.synthesis.summary import Summary, read_summary
 
 PICTURES = "## From the pictures"
 ANSWERS = "## Answers from the author"
@@ -40,22 +41,31 @@ def study(
 ) -> Blueprint:
     """`blueprint` with the reading. With no `author`, true games settle what the files don't."""
     blueprint = blueprint.doubting(*sources.notes)
-    if (rules := rules_begun_with(run.transcript, sources)) is not None:
+    if (rules := rules_begun_with(run.transcript, sources, alone=bool(author))) is not None:
+        if author:
+            run.say("reading: this run began without one, and goes on so")
         return _with_pictures(run, replace(blueprint, rules=rules), sources, None)
     if not sources.pictures and (author is None or notation.HEADING in sources.text):
-        return blueprint  # a pack's own rules have been read before
+        made = read_summary(folder)  # a pack's own rules have been read before
+        own = made and made.rules_digest == digest(blueprint.rules)
+        return replace(blueprint, reading=made.reading if made and own else None)
     earlier = load_questionnaire(folder)
     found = read(run, sources, earlier.answered)
     if isinstance(found, NoAnswer):
         if not sources.text.strip():
-            raise _stop(run, f"The rules are all in pictures, and were not read: {found.reason}.")
+            problem = f"The rules are all in pictures, and were not read: {found.reason}."
+            raise _stop(run, f"{problem} Another --seed asks again.")
         run.say(f"reading: {found.reason}, so the run goes on without it")
         blueprint = blueprint.doubting(f"What the files lack. They had no reading: {found.reason}.")
+        answers = Reading(gaps=earlier.answered)
+        blueprint = replace(blueprint, rules=_settled(blueprint.rules, answers))
         return _with_pictures(run, blueprint, sources, None)
     blueprint = _with_pictures(run, blueprint, sources, found)
     if author is None:
         return blueprint
-    reading = found.reading.but(gaps=_carried_over(run, earlier, found.reading))
+    reading = found.reading.but(
+        gaps=_carried_over(run, earlier.about(found.reading), found.reading)
+    )
     Questionnaire(reading.gaps, reading.files).save(folder)
     author.tell(reading)
     if author.ask and not notation.begun(run, _settled(blueprint.rules, reading)):
@@ -109,7 +119,7 @@ def _interviewed(reading: Reading, ask: Callable[[Gap], str], folder: Path) -> R
 def _settled(rules: str, reading: Reading) -> str:
     """The rules, followed by the answers and by the guesses."""
     answers = [f"**{gap.question}**\n\n{gap.answer}" for gap in reading.gaps if gap.answer]
-    guesses = [f"- {gap.question} **Guess:** {gap.guess}" for gap in reading.guesses]
+    guesses = [gap.as_guess for gap in reading.guesses]
     sections = [
         *_section(ANSWERS, "These take precedence over the above.", answers, "\n\n"),
         *_section(GUESSES, "The files do not settle these, so the game goes as guessed.", guesses),
