@@ -1,5 +1,6 @@
 """What a pack is held to: a referee, recorded games, both or neither."""
 
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -20,13 +21,15 @@ class Truth:
     records: Sequence[Record] = ()
     observations: bool = True  # whether they are compared
     sources: Sequence[str] = ()  # as a person knows them
-    variant: str = ""  # the one that an OpenSpiel referee was named for
+    variant: str = ""  # the one that the referee was named for
 
     def for_variant(self, pack: Pack) -> Self:
-        """The part that speaks of `pack` with its options. Only a file can referee them all."""
+        """The part that speaks of `pack` with its options. A file referees those that it reads."""
         referee = self.referee
         if referee and referee.source is not None:
-            referee = replace(referee, options=pack.options)
+            named = set(re.findall(r"\w+", referee.source))
+            deaf = pack.variant != self.variant and not named >= {"options", *pack.changed}
+            referee = None if deaf else replace(referee, options=pack.options)
         elif pack.variant != self.variant:
             referee = None
         default = replace(pack, changed={}).options

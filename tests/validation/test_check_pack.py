@@ -144,3 +144,19 @@ def test_changed_rules_are_pointed_out(tmp_path):
         replace(game(SEATS.replace("from options import", "players = rounds = 2 #")), path=tmp_path)
     )
     assert report.ok and "cwm repair" in report.unverified[0]
+
+
+def test_a_referee_file_judges_only_the_variants_whose_options_it_reads(tmp_path):
+    pack, referee = game(SEATS, options=OPTIONS), tmp_path / "referee.py"
+    referee.write_text(
+        SEATS.replace("import players, rounds", "import players\nlaps = 2").replace(
+            "rounds", "laps"
+        )
+    )
+    truth = find_truth(pack, referee=str(referee))
+    judged = [{}, {"players": 3}, {"rounds": 1}]
+    assert [bool(truth.for_variant(pack.with_options(o)).referee) for o in judged] == [
+        True,
+        True,
+        False,
+    ]
