@@ -1,4 +1,5 @@
 import os
+import signal
 import time
 from contextlib import suppress
 
@@ -9,6 +10,10 @@ KEPT_SECONDS = 24 * 3600
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+# A background job ignores Ctrl-C, and so would the commands that some tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

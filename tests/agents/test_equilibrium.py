@@ -1,8 +1,11 @@
+from contextlib import closing
+
 import pytest
 
 import cwm
 from cwm.agents.equilibrium import solve
 from cwm.agents.equilibrium.cfr import build_tree
+from cwm.agents.specs import make_agent
 from cwm.errors import ModelError
 from cwm.game.code import Part
 from cwm.game.contract import view_of
@@ -89,5 +92,7 @@ def test_a_failure_to_solve_is_noted_on_each_move(monkeypatch):
         raise ModelError("The worker was killed")
 
     monkeypatch.setattr("cwm.agents.search.solve", fail)
-    report = cwm.play_match(KUHN.without(Part.KERNEL), ["cwm:sims=10", "random"], games=2)
+    pack = KUHN.without(Part.KERNEL)
+    with closing(make_agent("cwm:sims=10", pack)) as agent:
+        report = cwm.play_match(pack, [agent, "random"], games=2)
     assert ["being solved" in note for note in report.agents[0].notes] == [True]

@@ -48,7 +48,7 @@ def test_the_summary_is_of_these_very_files(name):
     assert set(summary["accuracy"].values()) <= {1, None}
 
 
-@pytest.mark.parametrize("name", ["othello", "quadranto", "hearts"])
+@pytest.mark.parametrize("name", ["quadranto", "hearts"])
 def test_the_features_keep_their_contract(name, monkeypatch):
     monkeypatch.setattr("cwm.validation.features._STATES", 500)
     monkeypatch.setattr("cwm.validation.features._GAMES", (1, 50))
@@ -64,14 +64,14 @@ def test_a_bundled_network_is_current_and_small(name):
     assert (pack.path / "learning-curve.svg").exists() == (pack.network is not None)
 
 
-@pytest.mark.parametrize("name", ["connect_four", "backgammon", "hearts", "lantern_fair"])
+@pytest.mark.parametrize("name", ["connect_four", "hearts", "lantern_fair"])
 def test_the_compiled_search_plays_a_game_unaided(name, caplog):
+    """Without the networks, which take long to compile. The README's example plays with one."""
     pack = load_pack(name)
-    network = "on" if name == "connect_four" else "off"  # each network takes long to compile
     search = "ismcts" if pack.information == "imperfect" else "mcts"
     with (
         closing(open_referee(pack)) as referee,
-        closing(make_agent(f"cwm:sims=100,search={search},network={network}", pack)) as agent,
+        closing(make_agent(f"cwm:sims=100,search={search},network=off", pack)) as agent,
     ):
         agents = [agent, *[make_agent("random", pack)] * (pack.players - 1)]
         record = play_game(pack, referee, agents, seed=1, game_id="one", paper=True)

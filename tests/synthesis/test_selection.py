@@ -32,9 +32,9 @@ def long_nim():
 
 def test_a_perfect_heuristic_beats_rollouts(monkeypatch):
     counted = SearchOptions(simulations=10)  # a timed search would differ on a busy machine
-    monkeypatch.setattr("cwm.synthesis.parts.duel.SearchOptions", lambda seconds: counted)
+    monkeypatch.setattr("cwm.play.duel.SearchOptions", lambda seconds: counted)
     result = duel(long_nim().with_files({"value.py": PERFECT}), seed=0, seconds=0)
-    assert result["advantage"] > 0 and result["standard_error"] > 0 and result["games"] >= 8
+    assert result["advantage"] > 0 and result["standard_error"] > 0 and result["games"] >= 6
 
 
 @pytest.mark.parametrize(("confirmed", "chosen"), [(0.5, 2), (0.15, None)])

@@ -96,7 +96,7 @@ class School:
         if not self._lately["decisions"]:
             raise ModelError("No player ever moves in this game, so there is nothing to learn")
         if not self.continued:
-            self._change(centre=self._lately["sums"] / self._lately["decisions"])
+            self._change(centre=self._lately["sums"] / self._lately["samples"])
         if not (revealing.any() or self._lately["wide"] or inherited_moves):
             self._change(moves=new_layers(features.size, 0, MOVE_ROWS, rng))
         self._rescale(self._lately, weight=0.0 if self.continued else 1.0)
@@ -174,7 +174,7 @@ class School:
     def _rescale(self, tally: dict[str, float], weight: float) -> None:
         """Follow the spread of the rewards, which changes with skill, and keep the values."""
         old = self.network
-        mean, square = (tally[name] / max(tally["decisions"], 1) for name in ("sums", "squares"))
+        mean, square = (tally[name] / max(tally["samples"], 1) for name in ("sums", "squares"))
         seen = math.sqrt(max(square - old.centre * (2 * mean - old.centre), 0.0)) or old.scale
         scale = (1 - weight) * old.scale + weight * seen
         lowest, highest = min(old.lowest, tally["lowest"]), max(old.highest, tally["highest"])

@@ -27,7 +27,7 @@ TALLY_FIELDS = [
     "options",  # legal moves, summed over the decisions
     "gaps",  # between the best move and the second, likewise
     "misses",  # squared, between a position's value and how its game ended
-    *("sums", "squares"),  # of the rewards still to come
+    *("samples", "sums", "squares"),  # of the rewards still to come
     *("lowest", "highest"),
     "returns",  # of the first network's team, summed over the games
     "return_squares",
@@ -182,8 +182,10 @@ def build_practice(game: KernelSteps, features: Features) -> Callable[..., None]
                     min(tally.lowest, to_come),
                     max(tally.highest, to_come),
                 )
-                tally.sums += to_come / players
-                tally.squares += to_come * to_come / players
+                if step < length - 1 or length == 1:  # the network never values a finished game
+                    tally.samples += 1
+                    tally.sums += to_come
+                    tally.squares += to_come * to_come
             tally.misses += (returns[mover] - desk.outlooks[step, 0, mover]) ** 2
 
     def practise(
