@@ -94,15 +94,14 @@ def test_an_author_who_is_there_gets_the_questions_that_matter(tmp_path):
     assert "Each costs 2." in rules and "Who wins a tie? **Guess:**" in rules
 
 
-def test_new_files_keep_the_answers_that_still_arise_and_set_the_others_aside(tmp_path):
-    llm = Replier(reading=[reading(TIE, RARE), reading(RARE)])
+def test_new_files_keep_the_answers_that_they_do_not_settle(tmp_path):
+    llm = Replier(reading=[reading(TIE, RARE), reading(superseded=[TIE["question"]])])
     studied(tmp_path, llm)
     answer(tmp_path, "The elder.", "Never.")
     rules = studied(tmp_path, llm, from_text(TEXT + "The younger wins a tie.")).rules
     assert "Who wins a tie?" in llm.prompts["reading"][1]
     assert "Never." in rules and "elder" not in rules
-    [kept] = (tmp_path / "transcript").glob("answers-*/questions.md")
-    assert "The elder." in kept.read_text()
+    assert any("The elder." in old.read_text() for old in tmp_path.glob("transcript/questions-*"))
 
 
 @pytest.mark.parametrize("lost", ["Suggested:", "## Question 1", "## Question 2", "<!-- cwm"])

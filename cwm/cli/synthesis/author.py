@@ -10,6 +10,7 @@ from cwm.cli.synthesis.progress import LiveProgress
 from cwm.synthesis.rules.account import Gap, Reading
 from cwm.synthesis.rules.questionnaire import AGREED
 
+_LATER = "leaves it for later: the run stops after these questions, so that you can add a file"
 _LABELS = {"missing": "Missing data: ", "matters": "", "minor": "Minor: "}
 
 
@@ -22,9 +23,9 @@ def show_reading(reading: Reading) -> None:
 
 
 def ask_author(progress: LiveProgress, gap: Gap) -> str:
-    leave = "stops the run" if gap.weight == "missing" else "leaves it as a guess"
+    leave = _LATER if gap.weight == "missing" else "leaves it as a guess"
     with progress.paused():
-        err.print(plain(gap.question), style="bold")
+        err.print(plain(f"A question for you: {gap.question}"), style="bold")
         err.print(plain(f"Suggested: {gap.guess}"))
         err.print(f"Type an answer, or {AGREED} to confirm this. Enter alone {leave}.", style="dim")
         try:
@@ -36,7 +37,7 @@ def ask_author(progress: LiveProgress, gap: Gap) -> str:
 
 
 def _lines(reading: Reading) -> Iterator[str]:
-    yield f"The files hold {len(reading.rules)} rules."
+    yield f"The files hold {len(reading.rules)} rule{'s' * (len(reading.rules) > 1)}."
     for label, items in (
         ("Players", [reading.players]),
         ("Components", reading.components),

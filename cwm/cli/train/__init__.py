@@ -27,7 +27,7 @@ def command(
     game: GameArgument,
     seconds: Annotated[
         float,
-        typer.Option(metavar="N", help="The time for learning. A match adds up to a quarter."),
+        typer.Option(metavar="N", help="The time for learning. A test match then adds up to 25%."),
     ] = DEFAULT_SECONDS,
     folder: Annotated[
         Path | None,

@@ -28,6 +28,7 @@ _OPENING = f"""# Questions for the author
 
 Write after `Answer:`. An answer may run over several lines, and hold a table.
 Write `{AGREED}` to confirm the suggestion. With no answer, it is used and marked as a guess.
+Missing data is not guessed: answer here, or give `cwm new` a file that has it.
 """
 
 

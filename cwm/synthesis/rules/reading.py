@@ -11,7 +11,7 @@ from cwm.game.cache import digest
 from cwm.llm.client import Picture, PicturesRefusedError, sees_pictures
 from cwm.llm.templates import render
 from cwm.synthesis.asking.answers import NoAnswer, ask_for
-from cwm.synthesis.rules.account import Gap, Reading, Rule
+from cwm.synthesis.rules.account import Gap, Line, Reading, Rule
 from cwm.synthesis.run import Run
 from cwm.synthesis.sources import Sources
 
@@ -22,6 +22,7 @@ _WEIGHTS = ("missing", "matters", "minor")
 class _Answer(Reading):
     rules: list[Rule] = Field(min_length=1, max_length=300)
     gaps: list[Gap] = Field(default=[], max_length=60)
+    superseded: list[Line] = []
     from_pictures: str = Field(default="", max_length=200_000)
 
     @field_validator("players", mode="before")
@@ -35,10 +36,11 @@ class Read:
     reading: Reading
     from_pictures: str  # Markdown: what they show and the text does not say
     saw_pictures: bool
+    superseded: frozenset[str]  # the keys of answered questions that the files now settle
 
 
 def read(run: Run, sources: Sources, answered: Sequence[Gap]) -> Read | NoAnswer:
-    """`answered` questions may be about earlier files. They keep their words if still open."""
+    """`answered` questions may be about earlier files."""
     if sources.pictures and sees_pictures(run.transcript.llm):
         with suppress(PicturesRefusedError):
             return _ask(run, sources, sources.pictures, answered)
@@ -59,7 +61,7 @@ def _ask(
         text=sources.text,
         pictures=bool(pictures),
         unread=() if pictures else sources.unread,
-        answered=[gap.question for gap in answered],
+        answered=[f"Question: {gap.question}\nAnswer: {gap.answer}" for gap in answered],
     )
     key = digest(sources.digest, bool(pictures), *filter(None, [run.choices.seed]))
     answer = ask_for(run, _Answer, KIND, prompt, key, pictures)
@@ -76,4 +78,5 @@ def _ask(
         gaps=sorted(gaps.values(), key=lambda gap: _WEIGHTS.index(gap.weight)),
     )
     seen = answer.from_pictures.encode(errors="replace").decode().strip() if pictures else ""
-    return Read(reading, seen, bool(pictures))
+    superseded = frozenset(Gap(question=text, guess="").key for text in answer.superseded)
+    return Read(reading, seen, bool(pictures), superseded)

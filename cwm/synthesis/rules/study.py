@@ -63,9 +63,7 @@ def study(
     blueprint = _with_pictures(run, blueprint, sources, found)
     if author is None:
         return blueprint
-    reading = found.reading.but(
-        gaps=_carried_over(run, earlier.about(found.reading), found.reading)
-    )
+    reading = found.reading.but(gaps=_carried_over(run, earlier.about(found.reading), found))
     Questionnaire(reading.gaps, reading.files).save(folder)
     author.tell(reading)
     if author.ask and not notation.begun(run, _settled(blueprint.rules, reading)):
@@ -93,18 +91,15 @@ def _with_pictures(
     )
 
 
-def _carried_over(run: Run, earlier: Questionnaire, reading: Reading) -> list[Gap]:
-    """The reading's gaps with the answers so far. New files may have settled some of those."""
-    gaps, others = earlier.filling_in(reading.gaps), earlier.besides(reading.gaps)
-    if earlier.files == reading.files:  # they answer what came up while the model was written
-        return gaps + others
-    if others:
-        kept = run.transcript.folder / f"answers-{earlier.files[:8]}"
-        earlier.save(kept)
-        run.say(
-            f"reading: the files have changed, and {len(others)} answered question(s) no longer"
-            f" arise. Those answers are not used, and are kept in {kept}"
-        )
+def _carried_over(run: Run, earlier: Questionnaire, found: Read) -> list[Gap]:
+    """The reading's gaps with the answers so far, but for those that new files supersede."""
+    reading = found.reading
+    gaps = earlier.filling_in(reading.gaps)
+    for gap in earlier.besides(reading.gaps):
+        if earlier.files != reading.files and gap.key in found.superseded:
+            run.say(f"reading: the files now settle {gap.question!r}, so your answer is set aside")
+        else:
+            gaps.append(gap)
     return gaps
 
 
