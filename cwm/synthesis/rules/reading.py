@@ -22,7 +22,7 @@ _WEIGHTS = ("missing", "matters", "minor")
 class _Answer(Reading):
     rules: list[Rule] = Field(min_length=1, max_length=300)
     gaps: list[Gap] = Field(default=[], max_length=60)
-    superseded: list[Line] = []
+    superseded: list[Line] = Field(default=[], max_length=100)
     from_pictures: str = Field(default="", max_length=200_000)
 
     @field_validator("players", mode="before")

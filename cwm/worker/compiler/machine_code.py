@@ -3,6 +3,7 @@
 import base64
 import pickle
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import numba
@@ -27,17 +28,24 @@ class Compiled:
 
     `saved` is the `machine_code` of an earlier worker for the same code. `build` makes the
     function to compile, and is called only if that is missing or from another processor.
+    `thorough` optimises at every level of calls, for code that is up to a tenth faster. It suits
+    only small code, since it multiplies the time to compile.
     """
 
     def __init__(
-        self, build: Callable[[], Callable[..., Any]], example: tuple[Any, ...], saved: str | None
+        self,
+        build: Callable[[], Callable[..., Any]],
+        example: tuple[Any, ...],
+        saved: str | None,
+        *,
+        thorough: bool = False,
     ) -> None:
         self.machine_code: str | None = None  # set if it is new, and can be kept
         self._result = _restore(saved) if saved else None  # owns the code behind `call`
         if self._result is None:
             signature = tuple(map(numba.typeof, example))
             dispatcher = numba.njit(build(), nogil=True, **OPTIONS)
-            with compiler_errors(), in_one_pass():
+            with compiler_errors(), nullcontext() if thorough else in_one_pass():
                 dispatcher.compile(signature)
             self._result = dispatcher.overloads[signature]
             self.machine_code = _save(self._result)

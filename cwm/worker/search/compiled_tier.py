@@ -42,7 +42,7 @@ class CompiledTier:
             game = kernel_steps(kernel, table)
             return build_search(game, self._guide(game), inline)
 
-        self.compiled = Compiled(build, self._idle_arguments(), saved)
+        self.compiled = Compiled(build, self._idle_arguments(), saved, thorough=not self.network)
         self.simulate: Simulate = self.compiled.call
         self.simulate(*self._idle_arguments())  # the first call is slow
 
