@@ -8,7 +8,7 @@ import uuid
 from concurrent.futures import Future
 from typing import Any
 
-from cwm.arena.tables.table import Batch, BatchResult, Table
+from cwm.arena.tables.table import Batch, BatchResult, Errand, Table
 from cwm.errors import CwmError, InputError
 
 CONNECT_SECONDS = 10
@@ -50,7 +50,7 @@ class ClusterPool:
             logger.warning("Waiting for a worker. Start one with: dask worker %s", self._address)
         return max(1, 2 * threads)
 
-    def submit(self, batch: Batch) -> Future[BatchResult]:
+    def submit(self, batch: Batch | Errand) -> Future[BatchResult]:
         future: Future[BatchResult] = Future()
 
         def settle(task: Any) -> None:
@@ -74,7 +74,7 @@ class ClusterPool:
         return CwmError(f"Lost the Dask scheduler at {self._address}. The same command resumes.")
 
 
-def _play(run: str, batch: Batch) -> BatchResult:
+def _play(run: str, batch: Batch | Errand) -> BatchResult:
     with _idle_lock:
         tables = _idle.setdefault(run, [])
         table = tables.pop() if tables else None

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
 from cwm.agents.child import Child, ChildError
-from cwm.arena.tables.table import Batch, BatchResult, Table
+from cwm.arena.tables.table import Batch, BatchResult, Errand, Table
 from cwm.errors import InputError
 
 MAX_JOBS = 256
@@ -15,7 +15,7 @@ class Pool(Protocol):
     def capacity(self) -> int:
         """How many batches to have under way at once."""
 
-    def submit(self, batch: Batch) -> Future[BatchResult]: ...
+    def submit(self, batch: Batch | Errand) -> Future[BatchResult]: ...
 
     def close(self) -> None:
         """Abandon what is under way, and leave no process behind."""
@@ -28,7 +28,7 @@ class InlinePool:
     def capacity(self) -> int:
         return 1
 
-    def submit(self, batch: Batch) -> Future[BatchResult]:
+    def submit(self, batch: Batch | Errand) -> Future[BatchResult]:
         future: Future[BatchResult] = Future()
         future.set_result(self._table.play(batch))
         return future
@@ -50,7 +50,7 @@ class ProcessPool:
     def capacity(self) -> int:
         return self._jobs
 
-    def submit(self, batch: Batch) -> Future[BatchResult]:
+    def submit(self, batch: Batch | Errand) -> Future[BatchResult]:
         with self._lock:
             child = self._idle.pop() if self._idle else Child(Table)
             self._busy.add(child)
@@ -64,7 +64,7 @@ class ProcessPool:
         for child in self._idle:
             child.close()
 
-    def _play(self, child: Child, batch: Batch) -> BatchResult:
+    def _play(self, child: Child, batch: Batch | Errand) -> BatchResult:
         try:
             result: BatchResult = child.call("play", batch)
         except ChildError as error:

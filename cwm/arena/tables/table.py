@@ -2,8 +2,10 @@
 
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from cwm.agents import python
 from cwm.agents.hosted import HostedAgent
@@ -27,6 +29,14 @@ class Batch:
     numbers: list[int]
 
 
+@dataclass(frozen=True)
+class Errand:
+    """Work other than a pairing's. A table keeps one `host()`, to `play(order)` and `close()`."""
+
+    host: Callable[[], Any]
+    order: object
+
+
 @dataclass
 class BatchResult:
     lines: list[str] = field(default_factory=list)  # a record for each game that counts
@@ -40,8 +50,13 @@ class Table:
         self._referee: Engine | None = None
         # By name and nth seat under that name, the least recently used first.
         self._agents: OrderedDict[tuple[str, int], Agent] = OrderedDict()
+        self._host: Any = None
 
-    def play(self, batch: Batch) -> BatchResult:
+    def play(self, batch: Batch | Errand) -> BatchResult:
+        if isinstance(batch, Errand):
+            self._host = self._host or batch.host()
+            done: BatchResult = self._host.play(batch.order)
+            return done
         pairing, result = batch.pairing, BatchResult()
         if pairing.pack != self._pack:
             self.close()
@@ -79,7 +94,9 @@ class Table:
             close_agent(self._agents.popitem()[1])
         if self._referee:
             self._referee.close()
-        self._pack = self._referee = None
+        if self._host:
+            self._host.close()
+        self._pack = self._referee = self._host = None
 
     def _seat(self, pairing: Pairing) -> list[Agent]:
         """One agent for each entrant. No two seats share one, or it would see both hands."""
