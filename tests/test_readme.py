@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "leaderboards/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / folder / "README.md" for folder in ("", "leaderboards", "rulebooks")]
+PAGES += sorted(ROOT.glob("docs/**/*.md"))
 
 
 def test_the_python_example_runs(capsys):

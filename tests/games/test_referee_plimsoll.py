@@ -2,7 +2,7 @@ import pytest
 
 from support.referee_file import load_referee
 
-game = load_referee("docs/rulebooks/referees/plimsoll.py")
+game = load_referee("rulebooks/referees/plimsoll.py")
 
 
 def line(cards, moves=""):

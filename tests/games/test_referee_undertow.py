@@ -2,7 +2,7 @@ import pytest
 
 from support.referee_file import load_referee
 
-game = load_referee("docs/rulebooks/referees/undertow.py")
+game = load_referee("rulebooks/referees/undertow.py")
 referee = game.model
 
 

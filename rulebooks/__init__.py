@@ -1,0 +1,1 @@
+"""Sample rulebooks and their referees, as data."""
