@@ -101,12 +101,22 @@ def kernel_steps(kernel: Kernel, table: Table) -> KernelSteps:
     def roll_out(leaf: Any, rewards: Any, rng: Any, decisions: int) -> None:
         s = new_state()
         copy(leaf, s)
-        for _ in range(MAX_GAME_LENGTH):
+        draws = MAX_GAME_LENGTH
+        while True:
             mover = player(s)
-            if mover == TERMINAL or decisions == 0:
+            if mover == TERMINAL:
                 break
-            decisions -= mover != CHANCE
-            apply(s, random_outcome(s, rng) if mover == CHANCE else random_move(s, rng), rewards)
+            if mover == CHANCE:
+                draws -= 1
+                if draws < 0 or decisions == 0:
+                    break
+                action = random_outcome(s, rng)
+            else:
+                decisions -= 1
+                if decisions < 0:
+                    break
+                action = random_move(s, rng)
+            apply(s, action, rewards)
 
     @inline
     def state_key(s: Any, seat: int) -> int:

@@ -66,6 +66,7 @@ def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Sim
         earned = new_rewards()
         known = new_keys()  # per player, a hash of all that it has seen and done since the root
         world = tree.status[0].simulations % len(worlds)
+        deepest = min(terms.horizon, MAX_DEPTH)
         for _ in range(count):
             copy(worlds[world], s)
             world = world + 1 if world + 1 < len(worlds) else 0
@@ -73,13 +74,14 @@ def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Sim
                 earned[seat] = terms.before[seat]
                 known[seat] = seat
             weight = terms.exploration * exploration(tree)
-            left = terms.horizon
-            depth = 0
+            depth = habits = 0  # the decisions so far, with and without a node
             last_chance = 0  # no chance event follows the path's moves from this level on
             link = ROOT_EDGE  # the edge that leads to this very state, if there is one
             at_leaf = False
             searcher = mover = player(s)
-            while mover != TERMINAL and not at_leaf and depth < MAX_DEPTH and left > 0:
+            while mover != TERMINAL and not at_leaf and depth < deepest:
+                if alone and depth + habits == terms.horizon:
+                    break
                 if hidden:
                     for seat in range(players):
                         if not alone or seat == searcher:
@@ -90,12 +92,12 @@ def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Sim
                     link = NONE
                 elif alone and mover != searcher:
                     action = habit(s, mover, terms)
-                    left -= 1
+                    habits += 1
                     link = NONE
                 else:
                     index = NONE if hidden or link == NONE else tree.edges[link].child
                     if index == NONE:
-                        index = find_node(tree, s, mover, known, left)
+                        index = find_node(tree, s, mover, known, terms.horizon - depth - habits)
                         if index == NONE:
                             break
                         if link != NONE and tree.edges[link].child == NONE:
@@ -118,13 +120,13 @@ def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Sim
                     step.earned = earned[mover]
                     note_step(tree, depth, earned)
                     depth += 1
-                    left -= 1
                     action = tree.edges[link].action
                     if hidden:
                         known[mover] = mix(known[mover], action)
                 apply(s, action, earned)
                 mover = player(s)
 
+            left = terms.horizon - depth - habits
             over = mover == TERMINAL or left == 0
             if not over:
                 evaluate(tree, depth, s, earned, terms, rng, left)

@@ -16,9 +16,10 @@ SOLVED = -1
 MAX_DEPTH = 256
 LEASE_SHIFT = 4  # a chosen edge is kept until its visits have grown by a sixteenth
 
+# An index is unsigned where it can be, which spares Numba's test for a negative one.
 NODE_FIELDS = [
     ("key", "i8"),
-    ("first", "i4"),  # its edges are first .. first + count - 1
+    ("first", "u4"),  # its edges are first .. first + count - 1
     ("count", "i4"),
     ("tried", "i4"),  # the edges that have a visit come first
     ("visits", "i4"),
@@ -34,9 +35,9 @@ EDGE_FIELDS = [
     ("proof", "i4"),  # 0 until the value is exact; then a rank among moves of equal value
 ]
 STEP_FIELDS = [
-    ("node", "i4"),
-    ("edge", "i4"),
-    ("mover", "i4"),
+    ("node", "u4"),
+    ("edge", "u4"),
+    ("mover", "u4"),
     ("draws", "i4"),  # chance events since, counted only with a network
     ("earned", "f8"),  # by the mover, before the move
 ]
@@ -86,7 +87,7 @@ def expand(tree: Tree, slot: int, key: int, actions: Any, count: int) -> int:
     node.choice = NONE
     node.lease = 0
     for i in range(count):
-        tree.edges[status.edges + i].action = actions[i]
+        tree.edges[node.first + i].action = actions[i]
     status.nodes += 1
     status.edges += count
     tree.table[slot] = index + 1
