@@ -15,8 +15,11 @@ from cwm.worker.calls.engine import Extend, HasWords, Offers, Render, Words
 
 
 class SandboxedEngine(LineEngine):
-    def __init__(self, code: Code) -> None:
+    """One that is not `observing` leaves observations, most of a position's size, in the worker."""
+
+    def __init__(self, code: Code, *, observing: bool = True) -> None:
         super().__init__()
+        self._observing = observing
         self._program = Program(code, [Extend])
         self._worker_knows_line = False
 
@@ -57,7 +60,8 @@ class SandboxedEngine(LineEngine):
     def _extend(self, more: list[str]) -> None:
         keep = len(self._actions) if self._worker_knows_line and self._program.running else 0
         self._worker_knows_line = False
-        reply = self._program.ask(Extend(keep, self._actions[keep:] + more, len(self._positions)))
+        actions = self._actions[keep:] + more
+        reply = self._program.ask(Extend(keep, actions, len(self._positions), self._observing))
         positions = [checked_position(*fields) for fields in reply]
         played = len(positions) - (not self._positions)  # the first position follows no action
         if not 0 <= played <= len(more):
@@ -67,5 +71,5 @@ class SandboxedEngine(LineEngine):
         self._worker_knows_line = True
 
 
-def open_model(pack: Pack) -> SandboxedEngine:
-    return SandboxedEngine(pack.code(Part.MODEL))
+def open_model(pack: Pack, *, observing: bool = True) -> SandboxedEngine:
+    return SandboxedEngine(pack.code(Part.MODEL), observing=observing)

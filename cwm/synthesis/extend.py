@@ -13,7 +13,7 @@ from cwm.llm.client import LLM
 from cwm.runtime.engine import open_model
 from cwm.synthesis.choices import Choices
 from cwm.synthesis.draft import Draft, Synthesis
-from cwm.synthesis.model.own_play import planned_games
+from cwm.synthesis.model.own_play import planned_lines
 from cwm.synthesis.output import claim, folder_for
 from cwm.synthesis.parts.recipe import Bench
 from cwm.synthesis.parts.stages import (
@@ -147,7 +147,7 @@ def _bench(run: Run, old: Draft) -> Bench:
             if failures := check_properties(pack, seed=run.seed("properties")):
                 raise ModelError(failures[0].message)
             transitions = run.choices.transitions // TEST_SHARE
-            played = planned_games(
+            lines, _ = planned_lines(
                 run,
                 model,
                 pack.without(Part.FEATURES),
@@ -157,7 +157,7 @@ def _bench(run: Run, old: Draft) -> Bench:
     except ModelError as error:
         raise ModelError(f"{pack.name} fails a test, so repair it first. {error}") from error
     extended = [file for extension in old.summary.extensions for file in extension.written]
-    return Bench(run, [game.actions for game in played.games], extended)
+    return Bench(run, lines, extended)
 
 
 def _write(bench: Bench, old: Draft, wanted: Collection[Part]) -> tuple[Draft, dict[Part, str]]:

@@ -3,6 +3,7 @@
 import copy
 import functools
 import json
+from dataclasses import replace
 
 from cwm.errors import ModelError
 from cwm.game.contract import State
@@ -24,6 +25,8 @@ def extend(call: Extend) -> list[Fields]:
     positions, state = _engine().follow(call.keep, call.actions, call.first)
     if len(json.dumps(state, default=repr, skipkeys=True)) > MAX_STATE_BYTES:
         raise ModelError(f"A state is larger than the limit of {MAX_STATE_BYTES:,} bytes of JSON")
+    if not call.observing:
+        positions = [replace(p, observations=[{}] * len(p.rewards)) for p in positions]
     return [
         (p.player, p.legal_actions, p.chance_probabilities, p.observations, p.rewards)
         for p in positions

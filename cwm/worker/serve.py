@@ -1,6 +1,7 @@
 """The worker's front door: find the function that answers a call, and report its failure."""
 
 import dataclasses
+import gc
 import typing
 from collections.abc import Callable
 from functools import cache
@@ -9,6 +10,8 @@ from typing import Any, TypeVar
 
 from cwm.worker import loader
 from cwm.worker.calls import Call
+
+gc.set_threshold(50_000)  # states and views are many small objects, and form no cycles
 
 Handler = TypeVar("Handler", bound=Callable[[Any], Any])
 

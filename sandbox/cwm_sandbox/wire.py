@@ -10,7 +10,7 @@ MAX_DEPTH = 128
 OUT_OF_MEMORY = 86  # a worker's exit status; it may have no memory left to say more
 
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # +1 and -1 as signed bytes
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
+_NOT_MARKS = bytes(set(range(256)) - set(b'[{]}"'))
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD]")
 
 
@@ -36,8 +36,9 @@ def decode(line: bytes) -> Any:
 def _check_depth(line: bytes) -> None:
     if line.count(b"[") + line.count(b"{") <= MAX_DEPTH:
         return
-    outside_strings = line.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2]
-    steps = b"".join(outside_strings).translate(_STEPS, _NOT_BRACKETS)
+    marks = line.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_STEPS, _NOT_MARKS)
+    # Two quotes side by side change nothing, and nearly all are so once their text is gone.
+    steps = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
     if max(accumulate(memoryview(steps).cast("b")), default=0) > MAX_DEPTH:
         raise _too_deep()
 

@@ -16,7 +16,7 @@ from cwm.synthesis.new import synthesize
 from cwm.synthesis.repair import repair
 from cwm.synthesis.rules.account import Gap
 from cwm.synthesis.rules.blueprint import Blueprint
-from cwm.synthesis.rules.questionnaire import Questionnaire, load_questionnaire
+from cwm.synthesis.rules.questionnaire import Questionnaire, load_questionnaire, with_answer
 from cwm.synthesis.rules.study import Author, study
 from cwm.synthesis.run import Run
 from cwm.synthesis.sources import from_text, read_sources
@@ -175,3 +175,14 @@ def test_an_answer_replaces_its_guess_and_the_scenarios_that_rested_on_it(tmp_pa
     assert again.ok and "Two." not in again.pack.rules
     assert not load_questionnaire(tmp_path).answered
     assert any("not there" in doubt for doubt in again.summary.not_verified)
+
+
+@pytest.mark.parametrize(
+    ("guess", "typed", "answer"),
+    [
+        ("No. Ties are shared.", "Yes", "Yes"),
+        ("The last to move.", "Yes", "Yes (The suggestion was: The last to move.)"),
+    ],
+)
+def test_a_yes_agrees_with_the_suggestion_unless_that_is_no(guess, typed, answer):
+    assert with_answer(Gap(question="Is a tie broken?", guess=guess), typed).answer == answer

@@ -42,11 +42,14 @@ class Comparison:
         return self._agreed if self._models[0] == pack.model else []
 
     def _along(self, pack: Pack, second: str, lines: Sequence[list[str]]) -> list[Dispute]:
-        with open_model(pack) as ours, open_model(pack.with_part(Part.MODEL, second)) as theirs:
+        with (
+            open_model(pack, observing=False) as ours,
+            open_model(pack.with_part(Part.MODEL, second), observing=False) as theirs,
+        ):
             return differences(ours, theirs, lines, seed=self._run.seed("lockstep"), pack=pack)
 
     def _games(self, variant: Pack) -> list[list[str]]:
-        with crashes_of(variant), open_model(variant) as model:
+        with crashes_of(variant), open_model(variant, observing=False) as model:
             games = sample_games(
                 model,
                 variant.name,

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
-from cwm.game.contract import Engine
+from cwm.game.contract import Engine, Position
 from cwm.game.engine import IllegalActionError
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
@@ -19,7 +19,7 @@ from cwm.synthesis.asking.answers import NoAnswer, ask_for
 from cwm.synthesis.model.scenarios import Claim, Dispute, Scenario
 from cwm.synthesis.model.variant_models import VariantModels
 from cwm.synthesis.rules.blueprint import Blueprint
-from cwm.synthesis.run import Run
+from cwm.synthesis.run import Run, concurrently
 from cwm.validation.transitions.difference import find_difference
 from cwm.validation.wording import show
 
@@ -104,11 +104,14 @@ def settle(
 
 
 def _first_along(ours: Engine, theirs: Engine, line: list[str]) -> Dispute | None:
-    try:
-        others = theirs.positions(line)
-    except IllegalActionError as error:
-        others = theirs.positions(line[: error.index])
-    for count, (position, other) in enumerate(zip(ours.positions(line), others, strict=False)):
+    def as_far_as_theirs_goes() -> list[Position]:
+        try:
+            return theirs.positions(line)
+        except IllegalActionError as error:
+            return theirs.positions(line[: error.index])
+
+    others, positions = concurrently(as_far_as_theirs_goes, lambda: ours.positions(line))
+    for count, (position, other) in enumerate(zip(positions, others, strict=False)):
         if replace(other, observations=position.observations) == position:
             continue
         actions = line[:count]

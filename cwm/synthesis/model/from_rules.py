@@ -24,7 +24,7 @@ from cwm.synthesis.model.comparison import Comparison
 from cwm.synthesis.model.crossplay import best_of
 from cwm.synthesis.model.disputes import settle
 from cwm.synthesis.model.modeller import Exam, Modeller, OnPass, Written
-from cwm.synthesis.model.own_play import Played, check_render, planned_games
+from cwm.synthesis.model.own_play import check_render, planned_lines
 from cwm.synthesis.model.rules_suite import CrashError, RulesSuite, crashes_of
 from cwm.synthesis.model.scenarios import (
     Dispute,
@@ -87,7 +87,7 @@ class FromRules(Modeller):
     def examine(self, pack: Pack, attempt: int) -> Exam:
         faults: dict[Part, str] = {}
         try:
-            faults = self._play(pack, ("exam", attempt), planner=True).faults
+            faults = self._play(pack, ("exam", attempt), planner=True)
             failures = self._suite.grade(pack.model)[0].failures
             while not failures and self._arbitrate(pack):
                 if not (failures := self._suite.grade(pack.model)[0].failures):
@@ -162,10 +162,11 @@ class FromRules(Modeller):
             calls=calls,
         )
 
-    def _play(self, pack: Pack, purpose: object, *, planner: bool) -> Played:
+    def _play(self, pack: Pack, purpose: object, *, planner: bool) -> dict[Part, str]:
+        """Play new test games, and give the faults of the parts that failed in them."""
         seed, transitions = self.run.seed(purpose), self.run.choices.transitions
-        with crashes_of(pack), open_model(pack) as model:
-            played = planned_games(
+        with crashes_of(pack), open_model(pack, observing=planner) as model:
+            self.lines, faults = planned_lines(
                 self.run,
                 model,
                 pack,
@@ -173,8 +174,7 @@ class FromRules(Modeller):
                 transitions=transitions if planner else transitions // 2,
                 planner=planner,
             )
-        self.lines = [game.actions for game in played.games]
-        return played
+        return faults
 
     def _arbitrate(self, pack: Pack) -> bool:
         """Hold one round of verdicts, and say whether it gave new tests."""
@@ -219,7 +219,12 @@ class FromRules(Modeller):
         lines = [*(record.actions for record in records if not record.options), *self.lines]
         others = [(pack.with_options(r.options), [r.actions]) for r in records if r.options]
         others += self._comparison.played(pack)
-        asked = questions.located(pack, lines)
+        agreed = isinstance(self._second, str) and all(dispute.scenario for dispute in self._open)
+        models = [pack, *([pack.with_part(Part.MODEL, str(self._second))] if agreed else [])]
+        jobs: list[Callable[[], Any]] = [partial(_unrun, pack, lines, others)]
+        jobs += [partial(questions.located, each, lines) for each in models]
+        with self.run.step("model.py: finding what the tests never reached"):
+            unrun, asked, *second_asked = concurrently(*jobs)
         asked += [
             Question(
                 question=test.question,
@@ -230,12 +235,11 @@ class FromRules(Modeller):
             if test.question
         ]
         compared, variants = 0, list[str]()
-        if isinstance(self._second, str) and all(dispute.scenario for dispute in self._open):
+        if agreed:
             played = self._comparison.played(pack)
             compared = sum(map(len, chain(self.lines, *(games for _, games in played))))
             variants = [variant.variant for variant, _ in played]
-            other = questions.located(pack.with_part(Part.MODEL, self._second), lines)
-            asked += [question for question in other if question.actions is not None]
+            asked += [question for question in second_asked[0] if question.actions is not None]
         with open_model(pack) as model:
             asked = questions.merged(model, asked)
         return Exam(
@@ -248,7 +252,7 @@ class FromRules(Modeller):
                 variants=variants,
             ),
             not_verified=self._gaps(pack),
-            unrun_lines=_unrun(pack, lines, others),
+            unrun_lines=unrun,
             reading=_tied(self.blueprint.reading, records),
         )
 
@@ -272,10 +276,10 @@ def _unrun(
     pack: Pack, lines: list[list[str]], others: Sequence[tuple[Pack, list[list[str]]]]
 ) -> list[tuple[int, str]]:
     """The lines of the model that neither the default game's test games ran, nor a variant's."""
-    unrun = unrun_lines(pack, lines)
-    for variant, games in others:
-        unrun = sorted(set(unrun) & set(unrun_lines(variant, games))) if unrun else []
-    return unrun
+    unrun = None
+    for variant, games in [*others, (pack, lines)]:  # the short games first, to narrow the search
+        unrun = unrun_lines(variant, games, among=None if unrun is None else dict(unrun))
+    return unrun or []
 
 
 def _tied(reading: Reading | None, records: Sequence[Record]) -> Reading | None:

@@ -41,7 +41,21 @@ class Played:
 def planned_games(
     run: Run, engine: Engine, pack: Pack, *, seed: int, transitions: int, planner: bool = True
 ) -> Played:
-    """Random and planner-played games. They are kept, so that a rerun need not search again.
+    """`planned_lines`, each with all that `engine` shows along it."""
+    lines, faults = planned_lines(
+        run, engine, pack, seed=seed, transitions=transitions, planner=planner
+    )
+    games = [
+        Record.of(f"{pack.name}-{seed}-{number}", pack.name, line, engine.positions(line))
+        for number, line in enumerate(lines)
+    ]
+    return Played(games, faults)
+
+
+def planned_lines(
+    run: Run, engine: Engine, pack: Pack, *, seed: int, transitions: int, planner: bool = True
+) -> tuple[list[list[str]], dict[Part, str]]:
+    """Random and planner-played games, and the faults of parts. A rerun does not search again.
 
     Raises `PlayError` if the engine fails, or `SearchError` if the pack's model does in a search.
     """
@@ -68,12 +82,9 @@ def planned_games(
 
     setup = Setup.of(pack.settings)
     key = digest(pack.files, pack.settings.referee, pack.tier, seed, transitions, *setup.key)
-    games = [
-        Record.of(f"{name}-{seed}-{number}", name, line, engine.positions(line))
-        for number, line in enumerate(run.measured(key, play))
-    ]
+    lines = run.measured(key, play)
     found = run.measured(digest("faults", key), lambda: faults)
-    return Played(games, {Part(part): fault for part, fault in found.items()})
+    return lines, {Part(part): fault for part, fault in found.items()}
 
 
 def own_faults(pack: Pack, seed: int, lines: Lines = (), *, brief: bool = False) -> list[str]:
@@ -112,7 +123,7 @@ def _plays(pack: Pack, seed: int, lines: Lines = ()) -> Grade:
 
 
 def _own_games(pack: Pack, seed: int) -> Lines:
-    with open_model(pack) as engine:
+    with open_model(pack, observing=False) as engine:
         games = sample_games(
             engine,
             pack.name,

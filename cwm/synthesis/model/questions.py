@@ -24,7 +24,10 @@ def located(pack: Pack, lines: Sequence[list[str]] = ()) -> list[Question]:
         numbers = [doubt.line for doubt in doubts[:MAX_QUESTIONS]]
         for line in lines if doubts else ():
             with suppress(ModelError):
-                counts = program.ask(FirstRuns(line, numbers))
+                # Nothing is gained past the longest start that is known for any question.
+                starts = [question.actions for question in questions[:MAX_QUESTIONS]]
+                longest = max(len(line if start is None else start) for start in starts)
+                counts = program.ask(FirstRuns(line[:longest], numbers))
                 for question, count in zip(questions, counts, strict=False):
                     known = question.actions
                     if count is not None and (known is None or count < len(known)):

@@ -36,6 +36,7 @@ def _prompt(pack: Pack, speed: int | None = None) -> str:
 def _check(bench: Bench, pack: Pack) -> Grade:
     run = bench.run
     steps = run.choices.transitions // (VARIANT_SHARE if pack.changed else 1)
+    steps = max(steps - sum(map(len, bench.lines)), steps // VARIANT_SHARE)  # test games count too
     report = check_kernel(pack, seed=run.seed("kernel"), steps=steps, lines=bench.lines)
     return Grade(report.accuracy, [] if report.ok else [report.message or "The kernel fails."])
 

@@ -91,11 +91,9 @@ class Questionnaire:
 def list_questions(folder: Path, summary: Summary, overruled: Sequence[Gap]) -> None:
     """Write the questions that are open after a run, and keep the answers so far."""
     earlier, reading = load_questionnaire(folder), summary.reading or Reading()
-    known = {gap.question: gap for gap in reading.gaps}
-    asked = [
-        known.get(item.question) or Gap(question=item.question, guess=item.reading)
-        for item in summary.questions
-    ]
+    known = {gap.key: gap for gap in reading.gaps}
+    raised = [Gap(question=item.question, guess=item.reading) for item in summary.questions]
+    asked = [known.get(gap.key, gap) for gap in raised]
     gaps = [*earlier.filling_in(asked), *earlier.besides([*asked, *overruled])]
     Questionnaire(gaps, reading.files).save(folder)
 
@@ -104,7 +102,8 @@ def with_answer(gap: Gap, typed: str) -> Gap:
     if len(typed) > MAX_ANSWER_LENGTH:
         raise InputError(f"An answer is over the limit of {MAX_ANSWER_LENGTH:,} characters.")
     answer = gap.guess if words(typed) == AGREED else typed.strip()
-    if _REFERS.search(answer) and gap.guess not in answer:
+    overrules = words(answer).split()[:1] == ["yes"] and words(gap.guess).split()[:1] == ["no"]
+    if _REFERS.search(answer) and gap.guess not in answer and not overrules:
         answer += f" (The suggestion was: {gap.guess})"
     return gap.model_copy(update={"answer": answer or None})
 

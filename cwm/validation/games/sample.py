@@ -18,7 +18,7 @@ from cwm.validation.report import Failure, crash
 
 _BUDGETED_TRANSITIONS = 10_000  # a longer test gives the planner a budget in proportion
 _TRANSITIONS_AN_ENDING = 250
-_OVERRUN = 5  # times the transitions that were asked for, at most, to reach the endings
+_OVERRUN = 3  # times the transitions that were asked for, at most, to reach the endings
 
 
 class PlayError(ModelError):

@@ -22,6 +22,7 @@ from cwm.validation.wording import clip
 _POINTS = 200
 _POINTS_A_GAME = 10
 _VIEW_ENTRIES = 8_000  # over all points, so that long games get fewer
+_VARIANT_SHARE = 3  # a variant gets that many times fewer
 
 
 def check_inference(
@@ -46,7 +47,8 @@ def check_inference(
     try:
         with open_model(pack) as model, Draws(pack, seed=seed) as draws:
             games = _as_the_model_sees(model, records, lines)
-            points = _decision_points(model, games, seed, cap)
+            entries = _VIEW_ENTRIES // (_VARIANT_SHARE if pack.changed else 1)
+            points = _decision_points(model, games, seed, cap, entries)
             for number, point in enumerate(points):
                 meter.at(number / len(points))
                 tries = (try_sampler(model, draws, method, point) for method in draws.methods)
@@ -66,7 +68,11 @@ def check_inference(
 
 
 def _decision_points(
-    model: Engine, records: Iterable[Record], seed: int, cap: int | None
+    model: Engine,
+    records: Iterable[Record],
+    seed: int,
+    cap: int | None,
+    entries: int = _VIEW_ENTRIES,
 ) -> list[Point]:
     """A few of one player's turns from each game. The last is one: endings have their own rules."""
     points: list[Point] = []
@@ -79,9 +85,10 @@ def _decision_points(
         whole = end_of(record, rng.choice(movers) if record.viewer is None else record.viewer)
         turns = [index for index, (_, action) in enumerate(whole.view) if action is not None]
         earlier = turns[:-1]
-        chosen = sorted(rng.sample(earlier, min(len(earlier), _POINTS_A_GAME - 1)))
+        most = min(_POINTS_A_GAME - 1, max(entries // len(whole.view), 2))
+        chosen = sorted(rng.sample(earlier, min(len(earlier), most)))
         points += [cut(whole, index) for index in chosen + turns[-1:]]
-        if len(points) >= _POINTS or sum(len(point.view) for point in points) >= _VIEW_ENTRIES:
+        if len(points) >= _POINTS or sum(len(point.view) for point in points) >= entries:
             break
     return points
 

@@ -10,13 +10,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from cwm.errors import ModelError
 from cwm.game.code import Part
-from cwm.game.contract import Position, View
+from cwm.game.contract import Position, View, shared_prefix
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.game.position import checked_position
 from cwm.runtime.program import GARBLED, Program
 from cwm.worker.calls.engine import Offers
 from cwm.worker.calls.probes import DrawHistories, DrawState, DrawWorlds, ExactWorlds, WorldRow
+from cwm.worker.calls.search import News
 
 HISTORY, STATE, GENERIC = "resample_history", "resample_state", "generic"
 _LIST = TypeAdapter(list[Any])
@@ -60,6 +61,7 @@ class Draws:
     def __init__(self, pack: Pack, *, seed: int) -> None:
         self._pack = pack
         self._seed = seed
+        self._view: View = []  # the last one that the worker was given
         self._program = Program(pack.code(Part.MODEL, Part.INFERENCE), [Offers, DrawWorlds])
 
     def __enter__(self) -> Self:
@@ -93,9 +95,14 @@ class Draws:
 
     def posterior(self, point: Point) -> Tally | None:
         """The exact posterior against uniformly random opponents, if it is small."""
-        rows = self._program.ask(ExactWorlds(point.view, point.player, 0))
+        rows = self._program.ask(ExactWorlds(self._news(point), 0))
         return Tally.of(rows) if any(weight for *_, weight in rows) else None
 
-    def _asked(self, point: Point) -> tuple[View, int, int]:
+    def _asked(self, point: Point) -> tuple[News, int]:
         self._seed = derive_seed("sampler", self._seed)
-        return point.view, point.player, self._seed
+        return self._news(point), self._seed
+
+    def _news(self, point: Point) -> News:
+        keep = shared_prefix(self._view, point.view) if self._program.running else 0
+        self._view = point.view
+        return News(point.player, keep, point.view[keep:])

@@ -21,6 +21,7 @@ class Extend(_EngineCall[list[Fields]]):
     keep: int
     actions: list[str]
     first: int
+    observing: bool = True  # else each observation comes back empty
 
 
 @dataclass(frozen=True)

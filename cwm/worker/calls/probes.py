@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from cwm.game.contract import View
 from cwm.worker.calls import COMPILE_SECONDS, Call, Reply
 from cwm.worker.calls.engine import Fields
+from cwm.worker.calls.search import News
 
 _LONG_GAME_SECONDS = 60.0  # for a call that goes over a whole game many times
 
@@ -107,11 +107,12 @@ class TryWords(Call[WordsTrial | None]):
 
 @dataclass(frozen=True)
 class LinesRun(Call[list[int]]):
-    """The numbers of the lines that ran while loading the model's `source` and playing `lines`."""
+    """Those of the line `numbers` that ran while loading the `source` and playing `lines`."""
 
     served_by = "cwm.worker.probes.trace"
     source: str
     lines: list[list[str]]
+    numbers: list[int]
 
 
 # A hidden world: every player's observation and the state, each as JSON, and its weight.
@@ -121,8 +122,7 @@ WorldRow = tuple[str, str, float]
 @dataclass(frozen=True)
 class _DrawCall(Call[Reply]):
     served_by = "cwm.worker.probes.draws"
-    view: View
-    player: int
+    news: News
     seed: int
 
 

@@ -1,6 +1,7 @@
 """A pack's kernel: held to its contract, and handed to Numba function by function."""
 
 import re
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FunctionType, ModuleType
@@ -55,7 +56,11 @@ class Kernel:
         return _compiled_twin(module, self._twins)
 
     def encode(self, state: State) -> list[int]:
-        slots = [signed(slot) for slot in self._module.encode(state)]
+        given = list(self._module.encode(state))
+        try:
+            slots = array("q", given).tolist()
+        except (OverflowError, TypeError):
+            slots = [signed(slot) for slot in given]
         if len(slots) != self.size:
             raise ModelError(f"encode returned {len(slots)} numbers, but STATE_SIZE is {self.size}")
         return slots

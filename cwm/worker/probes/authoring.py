@@ -2,9 +2,6 @@
 
 import ast
 import re
-import sys
-from types import FrameType
-from typing import Any
 
 from cwm.errors import ModelError
 from cwm.game.contract import State
@@ -18,6 +15,7 @@ from cwm.worker.calls.authoring import (
     RenderAll,
 )
 from cwm.worker.loader import explain, module
+from cwm.worker.probes.trace import watching
 from cwm.worker.serve import answers
 
 MAX_BOARD_WIDTH = 120
@@ -82,22 +80,18 @@ def first_runs(call: FirstRuns) -> list[int | None]:
     first: dict[int, int] = {}
     played = 0
 
-    def trace(frame: FrameType, event: str, _: object) -> Any:
-        if frame.f_code.co_filename != "model.py":
-            return None
-        first.setdefault(frame.f_lineno, played)
-        return trace
+    def note(number: int) -> None:
+        first[number] = played
 
-    sys.settrace(trace)
-    try:
+    with watching(call.numbers, note) as waiting:
         state = model.get_initial_state()
+        describe(model, state)
         for action in call.line:
-            describe(model, state)
+            if not waiting:
+                break
             played += 1
             state = model.apply_action(state, action)
-        describe(model, state)
-    finally:
-        sys.settrace(None)
+            describe(model, state)
     return [first.get(number) for number in call.numbers]
 
 

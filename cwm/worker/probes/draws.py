@@ -16,23 +16,27 @@ from cwm.game.position import describe
 from cwm.worker.beliefs.filter import Beliefs
 from cwm.worker.calls.engine import Fields
 from cwm.worker.calls.probes import DrawHistories, DrawState, DrawWorlds, ExactWorlds, WorldRow
+from cwm.worker.calls.search import News
 from cwm.worker.loader import module
 from cwm.worker.serve import answers
 
 _SECONDS = 5.0  # after these, a batch ends with what it has
 _ACTIONS_AHEAD = 40
 
+_view: View = []
+_lent: View = []  # a copy of its start, for inference.py
+
 
 @answers
 def histories(call: DrawHistories) -> list[list[str]]:
-    drawn = islice(_draws(call.method, call.view, call.player, call.seed, call.to_move), call.count)
+    drawn = islice(_draws(call.method, call.news, call.seed, call.to_move), call.count)
     return [list(history) for history in dict.fromkeys(map(tuple, drawn))]
 
 
 @answers
 def state_position(call: DrawState) -> Fields:
     model: Any = module("model")
-    state = next(_draws("resample_state", call.view, call.player, call.seed, True))
+    state = next(_draws("resample_state", call.news, call.seed, True))
     position = first = describe(model, state)
     rng = random.Random(call.seed)
     for _ in range(_ACTIONS_AHEAD):
@@ -48,7 +52,7 @@ def state_position(call: DrawState) -> Fields:
 def sampled_worlds(call: DrawWorlds) -> list[tuple[str, str, int]]:
     counts: dict[tuple[str, str], int] = {}
     replayed: dict[tuple[str, ...], tuple[str, str]] = {}
-    for drawn in islice(_draws(call.method, call.view, call.player, call.seed, True), call.count):
+    for drawn in islice(_draws(call.method, call.news, call.seed, True), call.count):
         if call.method == "resample_state":
             key = _key(drawn)
         else:
@@ -59,32 +63,40 @@ def sampled_worlds(call: DrawWorlds) -> list[tuple[str, str, int]]:
 
 @answers
 def exact_worlds(call: ExactWorlds) -> list[WorldRow]:
-    view, player = call.view, call.player
-    beliefs = Beliefs(module("model"), player)
-    beliefs.update(_copy(view), random.Random(0))
+    beliefs = Beliefs(module("model"), call.news.player)
+    beliefs.update(_view_after(call.news), random.Random(0))
     if not beliefs.exact:
         return []
     return [(*_key(world.state), world.weight) for world in beliefs.worlds]
 
 
-def _draws(method: str, view: View, player: int, seed: int, to_move: bool) -> Iterator[Any]:
-    rng = random.Random(seed)
+def _view_after(news: News) -> View:
+    _view[news.keep :] = map(tuple, news.steps)
+    del _lent[news.keep :]
+    return _view.copy()
+
+
+def _draws(method: str, news: News, seed: int, to_move: bool) -> Iterator[Any]:
+    view, player, rng = _view_after(news), news.player, random.Random(seed)
     deadline = time.monotonic() + _SECONDS
     if method == "generic":
         beliefs = _beliefs(player)
-        beliefs.update(_copy(view), rng, to_move=to_move)
+        beliefs.update(view, rng, to_move=to_move)
         weights = [world.weight for world in beliefs.worlds]
         while weights:
             yield rng.choices(beliefs.worlds, weights)[0].history
         return
-    given, original = _copy(view), _copy(view)
+    # Taken back only once it is known to be unharmed.
+    given, _lent[:] = _lent + _copy(view[len(_lent) :]), []
     while True:
         drawn = getattr(module("inference"), method)(given, player, rng)
-        if given != original:
+        if given != view:
             raise ModelError(f"{method} changed the view that it was given. Copy what changes.")
         if method == "resample_history" and not _is_history(drawn):
             raise ModelError(f"{method} must return a list of strings, not {repr(drawn)[:300]}")
+        _lent[:] = given
         yield drawn
+        _lent.clear()
         if time.monotonic() > deadline:
             return
 

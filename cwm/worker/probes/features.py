@@ -21,6 +21,7 @@ from cwm.worker.calls.probes import (
 from cwm.worker.compiler.features import Features
 from cwm.worker.compiler.kernel import Kernel, compiler_errors
 from cwm.worker.compiler.machine_code import warm_up as warm_up
+from cwm.worker.compiler.one_pass import in_one_pass
 from cwm.worker.probes.twins import Moment, twins_of
 from cwm.worker.probes.walk import walk
 from cwm.worker.serve import answers
@@ -47,7 +48,7 @@ class _Tester:
 
     def compile(self) -> None:
         array = typeof(np.zeros(1, np.int64))
-        with compiler_errors():
+        with compiler_errors(), in_one_pass():
             self._features.compiled.compile((array, types.int64, array))
 
     def play(self, call: TryFeatures) -> FeatureTrial:

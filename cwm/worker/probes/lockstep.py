@@ -4,6 +4,7 @@ import json
 import math
 import random
 import time
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from cwm.worker import loader
 from cwm.worker.calls.probes import CompileKernel, LoadKernel, LockstepGame, PlayLockstep
 from cwm.worker.compiler.kernel import Kernel, compiler_errors
 from cwm.worker.compiler.machine_code import warm_up as warm_up
+from cwm.worker.compiler.one_pass import in_one_pass
 from cwm.worker.probes.walk import at_cap, next_action
 from cwm.worker.serve import answers
 
@@ -35,6 +37,8 @@ class Lockstep:
         self._keys: dict[tuple[int, str], tuple[int, State]] = {}
         self._observations: dict[tuple[int, int], str] = {}
         self._ids: dict[tuple[int, str], dict[str, int]] = {}
+        self._encoded: deque[tuple[State, list[int]]] = deque(maxlen=3)  # the last few
+        self._template: tuple[list[int], Any] = ([], None)
 
     def compile(self) -> None:
         s = self.array([0] * self.kernel.size)
@@ -46,13 +50,22 @@ class Lockstep:
             "observe": (s, 0),
             "random_action": (s, 0),
         }
-        with compiler_errors():
+        with compiler_errors(), in_one_pass():
             for name, example in examples.items():
                 if hasattr(self._code, name):
                     getattr(self._code, name).compile(tuple(map(typeof, example)))
 
     def array(self, slots: list[int]) -> Any:
-        return np.array(slots + [GARBAGE] * self.kernel.scratch, np.int64)
+        if slots is not self._template[0]:
+            self._template = slots, np.array(slots + [GARBAGE] * self.kernel.scratch, np.int64)
+        return self._template[1].copy()
+
+    def _encode(self, state: State) -> list[int]:
+        for known, slots in self._encoded:
+            if known is state:
+                return slots
+        self._encoded.append((state, slots := self.kernel.encode(state)))
+        return slots
 
     def _call(self, name: str, slots: list[int], *args: Any) -> tuple[Any, list[int]]:
         """What a kernel function returns on a fresh copy of `slots`, and the slots afterwards."""
@@ -74,7 +87,7 @@ class Lockstep:
 
     def compare(self, state: State, position: Position, rng: random.Random) -> dict[str, int]:
         """Hold the kernel to one position. Gives the kernel's id for each legal action."""
-        slots = self.kernel.encode(state)
+        slots = self._encode(state)
         if (mover := self._ask("player", slots)) != position.player:
             raise ModelError(f"player() returned {mover}, but the model has {position.player}")
         if mover == TERMINAL:
@@ -143,15 +156,15 @@ class Lockstep:
 
     def step(self, state: State, name: str, action: int) -> State:
         """Take one action on both sides, and compare where they arrive."""
-        slots, earned = self.applied(self.kernel.encode(state), action)
+        slots, earned = self.applied(self._encode(state), action)
         state = self.model.apply_action(state, name)
-        if slots != (expected := self.kernel.encode(state)):
+        if slots != (expected := self._encode(state)):
             raise ModelError(
                 f"After apply(s, {action}) for {name!r}, s differs from encode() of the model's"
                 f" next state: {_slots(slots, expected)}. The next state is {state!r}"
             )
         rewards = self.model.get_rewards(state)
-        if not np.allclose(earned, rewards, atol=1e-6):
+        if earned != rewards and not np.allclose(earned, rewards, atol=1e-6):
             raise ModelError(f"apply(s, {action}) for {name!r} added {earned}, not {rewards}")
         return state
 
