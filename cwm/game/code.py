@@ -43,6 +43,7 @@ class Part(CodeFile):
     VALUE = "value"
     INFERENCE = "inference"
     FEATURES = "features"
+    BOARD = "board"
 
 
 class Aid(CodeFile):

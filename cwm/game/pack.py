@@ -119,7 +119,7 @@ class Pack:
         network = [hashlib.sha256(self.network).hexdigest()] if self.network else []
         variant = [self.changed] if self.changed else []
         settings = self.settings.model_dump(exclude_none=True)
-        return cache.digest(settings, self.files, *variant, *network)
+        return cache.digest(settings, self.without(Part.BOARD).files, *variant, *network)
 
     @property
     def kernel_digest(self) -> str:

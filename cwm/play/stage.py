@@ -6,12 +6,16 @@ import math
 from functools import cached_property
 
 from cwm.errors import ModelError
+from cwm.game.code import Part
 from cwm.game.contract import Observation, Position
 from cwm.game.engine import IllegalActionError, spell_out
 from cwm.game.line import Line
 from cwm.game.pack import Pack
+from cwm.game.scene import Scene
 from cwm.referees.source import open_referee
+from cwm.runtime.board import Board
 from cwm.runtime.engine import SandboxedEngine, open_model
+from cwm_sandbox import WorkerError
 
 
 class Stage(contextlib.ExitStack):
@@ -22,6 +26,8 @@ class Stage(contextlib.ExitStack):
         self.callback(self.referee.close)
         self._followed: list[Position] = []  # the referee's positions along `_own`
         self._warned = False
+        self.scene_failures = 0  # the times that board.py gave no scene
+        self._board_hangs = False
 
     def in_model_format(self, line: Line) -> Line:
         """The referee's `line`, but as the model plays it where their observations differ."""
@@ -40,6 +46,21 @@ class Stage(contextlib.ExitStack):
         except ModelError:
             self._warn()
         return self.draw(line.position.observations[seat])
+
+    def scene(self, line: Line, seat: int) -> Scene | None:
+        """What `seat` sees at the end of `line`, or None where the text board must serve."""
+        if Part.BOARD not in self.pack.parts:
+            return None
+        if not self._board_hangs:
+            to_move = line.position.player == seat and not line.over
+            observation = self.in_model_format(line).position.observations[seat]
+            try:
+                return self._board.scene(observation, seat, line.position.legal_actions * to_move)
+            except ModelError as error:
+                self._board_hangs = isinstance(error.__cause__, WorkerError)
+        self.scene_failures += 1
+        self._warn("board.py")
+        return None
 
     def draw(self, observation: Observation) -> str:
         """The board for one of the referee's observations."""
@@ -76,11 +97,11 @@ class Stage(contextlib.ExitStack):
             followed.append(line.positions[index])
         return own
 
-    def _warn(self) -> None:
+    def _warn(self, culprit: str = "The model") -> None:
         if not self._warned:
             self._warned = True
             logging.getLogger("cwm.board").warning(
-                "The model could not draw a board, so a plainer one stands in."
+                f"{culprit} could not draw a board, so a plainer one stands in."
                 " `cwm check` shows faults in a game's code."
             )
 
@@ -89,6 +110,10 @@ class Stage(contextlib.ExitStack):
         if not self.pack.settings.referee and isinstance(self.referee, SandboxedEngine):
             return self.referee
         return self.enter_context(open_model(self.pack))
+
+    @cached_property
+    def _board(self) -> Board:
+        return self.enter_context(Board(self.pack))
 
     @cached_property
     def _model_draws(self) -> bool:

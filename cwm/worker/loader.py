@@ -17,6 +17,7 @@ _ALSO_ALLOWED = {
     "model": (),
     "inference": ("model",),
     "mapping": ("model",),
+    "board": ("model", "table"),
     "kernel": ("bits", "numpy"),
     "value": ("bits", "kernel", "model", "numpy"),
     "features": ("bits", "kernel", "numpy"),

@@ -15,3 +15,9 @@ def with_edit(pack, old, new, file="model.py"):
     """The pack with one piece of a file replaced, to plant a fault."""
     assert pack.files[file].count(old) == 1
     return pack.with_files({file: pack.files[file].replace(old, new)})
+
+
+def with_board(name):
+    """Kuhn poker or spyglass, with its board.py. In spyglass, burying a card takes two clicks."""
+    board = (PACKS.parent / "boards" / f"{name}.py").read_text()
+    return small_pack(name).with_files({"board.py": board})
