@@ -15,6 +15,7 @@ from cwm.worker.calls.probes import CompileFeatures, FeatureFault, LoadFeatures,
 KIND = "features"
 _STATES = 12_000  # in random games and their twins. Given lines get half as many
 _GAMES = (5, 400)  # at least, however long they are, and at most
+_VARIANT_SHARE = 4  # a variant gets that many times fewer of both
 
 
 def check_features(pack: Pack, *, seed: int = 0, lines: Sequence[Sequence[str]] = ()) -> Report:
@@ -25,19 +26,21 @@ def check_features(pack: Pack, *, seed: int = 0, lines: Sequence[Sequence[str]] 
     if Part.KERNEL not in pack.parts:
         return _failed("features.py reads the states of kernel.py, which the pack does not have.")
     given, cap = [list(line) for line in lines], pack.settings.turn_cap
+    share = _VARIANT_SHARE if pack.changed else 1
+    states, fewest = _STATES / share * (1.5 if given else 1), _GAMES[0] / share
     tried = random_games = 0
     try:
         with Program(pack.code(Part.MODEL, Part.KERNEL, Part.FEATURES), [TryFeatures]) as program:
             program.ask(LoadFeatures(pack.players, pack.hidden))
             program.ask(CompileFeatures())
             for number in count():
-                line = given[number] if number < len(given) and 2 * tried < _STATES else []
+                line = given[number] if number < len(given) and 3 * tried < states else []
                 trial = program.ask(TryFeatures(line, derive_seed(KIND, seed, number), cap))
                 tried, random_games = (
                     trial.states + trial.twins // max(pack.players - 1, 1),
                     random_games + (not line),
                 )
-                enough = tried >= _STATES * (1.5 if given else 1) and random_games >= _GAMES[0]
+                enough = tried >= states and random_games >= fewest
                 if trial.fault or enough or random_games >= _GAMES[1]:
                     break
     except ModelError as error:

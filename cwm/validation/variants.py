@@ -35,10 +35,10 @@ def variants_to_check(pack: Pack, records: Sequence[Record] = (), *, seed: int) 
 
 
 def fewest_variants(pack: Pack, *, seed: int) -> list[Pack]:
-    """For checks that compile each: the same counts and mixes, with a count joined to a mix."""
+    """For checks that compile each: every count and both ends, with a count joined to a mix."""
     variants = variants_to_check(pack, seed=seed)
     counts = [variant for variant in variants if variant.changed.keys() == {PLAYERS}]
-    mixes = [variant for variant in variants if variant not in counts]
+    mixes = [variant for variant in variants if variant not in counts][: max(len(counts), 2)]
     joined = [
         mix.with_options(count.changed) for mix, count in zip(mixes, counts[::-1], strict=False)
     ]

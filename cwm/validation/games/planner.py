@@ -1,7 +1,7 @@
 """The small search that plays in test games, and what it finds broken."""
 
 import random
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 
 from cwm.errors import ModelError
@@ -27,6 +27,7 @@ _PYTHON_STEPS = (1_000, 120_000)  # rollout steps for one move, and for all
 _SEARCHES = 4_000
 _WORLDS = 4  # for a move. Drawing them costs more than the search, and a test needs no strength
 _SAMPLING_STEPS = (4_000, 500_000)  # to draw hidden worlds for one move at most, and for all
+_LONG_GAME = 150  # actions
 _NEARBY_POSITIONS = 1_000  # looked at to find the line on which a search failed
 
 
@@ -38,7 +39,8 @@ class Planner:
 
     def __init__(self, pack: Pack, scale: float, on_failure: Callable[[Failure], None]) -> None:
         self._pack = pack
-        self._searcher = Searcher(pack.without(Part.FEATURES))
+        self._searchers = defaultdict[int, Searcher](lambda: Searcher(pack.without(Part.FEATURES)))
+        self._searcher = self._searchers[0]  # the one in use
         self._on_failure = on_failure
         self._failed: set[Part] = set()
         self._searches = scale * _SEARCHES
@@ -79,11 +81,14 @@ class Planner:
         return ranked[:2][-1] if habit and len(line.actions) < self._patience else best
 
     def close(self) -> None:
-        self._searcher.close()
+        for searcher in self._searchers.values():
+            searcher.close()
 
     def _search(self, line: Line, rng: random.Random) -> SearchResult:
         usual, player = self._usual_length, line.position.player
         simulations = self._simulations(max(usual - len(line.actions), usual // 4, 1))
+        # A worker holds one seat's view, and a long one costs more to send than to search from.
+        self._searcher = self._searchers[player if self._pack.hidden and usual > _LONG_GAME else 0]
         self._searches -= 1
         self._sampling -= self._sampling_steps(len(line.positions))
         return self._searcher.search(
