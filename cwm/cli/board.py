@@ -1,21 +1,18 @@
 """Dress a game's plain text for the terminal."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, zip_longest
 
-from markdown_it import MarkdownIt
 from rich.markdown import Markdown
 from rich.panel import Panel
 from rich.text import Text
 
 from cwm.cli.console import plain
-from cwm.cli.moves import in_order
-from cwm.game.contract import Observation
 from cwm.game.pack import Pack
 from cwm.game.records import Usage
-from cwm.report.text import counted
+from cwm.report.rules import rules_parser
+from cwm.report.text import counted, in_order
 
 # Notation that most games share. A piece counts only among cells, never inside a word.
 _CELLS = re.compile(r"(?<![\w'])[xoXO.·]+(?![\w'])")
@@ -30,7 +27,6 @@ _STYLES = {
     r"[@●]": "bold green",
 }
 _MAX_BOARD_CHARACTERS = 20_000
-_MAX_CHANGES_CHARACTERS = 160
 
 
 def board_panel(drawing: str, title: str) -> Panel:
@@ -71,10 +67,8 @@ def log_fault_lines(faults: Mapping[str, int]) -> Iterator[Text]:
 
 
 def rules_page(rules: str) -> Markdown:
-    """HTML stays text, so that `move <from> <to>` is shown whole and no entity hides a control."""
     page = Markdown("", hyperlinks=False)
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("entity")
-    page.parsed = parser.parse(plain(rules))
+    page.parsed = rules_parser().parse(plain(rules))
     return page
 
 
@@ -100,27 +94,6 @@ def move_list(moves: Sequence[str], *, width: int, lines: int | None = None) -> 
         advice = f"       and {rest:,} more: Tab completes, and `moves` lists them all."
         rows.append(Text(advice, style="dim"))
     return Text("\n").join(rows)
-
-
-def changes(before: Observation, after: Observation) -> str:
-    """What a player saw change, in a line."""
-    parts = []
-    for key, new in after.items():
-        old = before.get(key)
-        if isinstance(old, list) and isinstance(new, list) and new[: len(old)] == old != new:
-            parts.append(f"{key} + {_brief(new[len(old) :])}")
-        elif new != old and not re.search("current|turn|to_move|to_act", key):
-            parts.append(f"{key}: {_brief(new)}")
-    line = "; ".join(parts)
-    return line if len(line) <= _MAX_CHANGES_CHARACTERS else ""
-
-
-def _brief(value: object) -> str:
-    if isinstance(value, list):
-        return " ".join(map(_brief, value)) or "none"
-    if value is None or isinstance(value, str):
-        return value or "none"
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _kind(move: str) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from cwm.errors import InputError
 from cwm.game.limits import MAX_ACTION_LENGTH
+from cwm.report.text import in_order
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,6 @@ def starting_with(text: str, legal: Sequence[str]) -> list[str]:
         for move in in_order(legal)
         if _folded(move).startswith(start) or (typed and _abbreviates(typed, _tokens(move)))
     ]
-
-
-def in_order(moves: Sequence[str]) -> list[str]:
-    """Sorted as people count: 2 before 10."""
-    return sorted(moves, key=lambda move: re.sub(r"\d+", lambda n: n[0].zfill(12), move.casefold()))
 
 
 def _only(text: str, legal: Sequence[str], fits: Callable[[str], bool]) -> str | None:

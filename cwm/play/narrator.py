@@ -1,6 +1,7 @@
 """A line of play in the game's own words, where the model has `describe`."""
 
 import logging
+import re
 from collections import Counter
 
 from cwm.errors import ModelError
@@ -10,6 +11,7 @@ from cwm.validation.report import HANG, error_kind
 
 _FAILED = "The model failed to put it into words, so the log was plainer."
 _ASTRAY = "The model disagreed with the referee, so the log was plainer."
+_YOU = re.compile(r"\byou", re.IGNORECASE)
 
 
 class Narrator:
@@ -45,6 +47,17 @@ class Narrator:
             if words is None and self._speaks:
                 self._miss(number, line.actions[number], _ASTRAY if number in astray else _FAILED)
         return told
+
+    def for_spectators(self, line: Line, start: int) -> list[str | None]:
+        """A seat's words that address nobody. A game with secrets has none that are safe."""
+        pack = self._stage.pack
+        if pack.hidden:
+            return [None] * (len(line.actions) - start)
+        told = [self.words(line, seat, start) for seat in range(pack.players)]
+        return [
+            next((words for words in wordings if not _YOU.search(words or "")), None)
+            for wordings in zip(*told, strict=True)
+        ]
 
     def latest(self, line: Line, seat: int | None) -> dict[str, list[int]] | None:
         """Each wording of the last action, with the seats that get it. None if there are no words.

@@ -12,6 +12,13 @@ DEFAULT_AGENT = "cwm:time=1"
 _RESUMABLE_KINDS = (HUMAN, "cwm", "openspiel", "random")
 
 
+def require_resumable(specs: Sequence[AgentSpec], how: str = "") -> None:
+    """Refuse agents that only a person may ask for. `how` ends the advice."""
+    for spec in specs:
+        if spec.kind not in _RESUMABLE_KINDS:
+            raise InputError(f"To go on against {spec.text!r}, name it again with --vs{how}.")
+
+
 def seating(
     pack: Pack, vs: Sequence[str] = (), seat: int | None = None, saved: Record | None = None
 ) -> list[AgentSpec]:
@@ -19,9 +26,7 @@ def seating(
     before = saved.agents if saved and saved.agents and len(saved.agents) == pack.players else []
     if HUMAN in before and not vs and seat is None:
         specs = [parse_spec(text) for text in before]
-        for spec in specs:
-            if spec.kind not in _RESUMABLE_KINDS:
-                raise InputError(f"To go on against {spec.text!r}, name it again with --vs.")
+        require_resumable(specs)
         return specs
     if seat is None:
         seat = before.index(HUMAN) if HUMAN in before else 0

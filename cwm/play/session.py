@@ -5,23 +5,27 @@ import secrets
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from cwm.agents.protocol import Decision, Turn
 from cwm.agents.specs import HUMAN, AgentSpec, parse_spec
 from cwm.errors import InputError
+from cwm.game.contract import Observation, Position
 from cwm.game.engine import IllegalActionError
+from cwm.game.line import Line
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.play import seating
 from cwm.play.bots import Bot
 from cwm.play.loop import Game, ask
 from cwm.play.narrator import Narrator
+from cwm.play.public import Public
 from cwm.play.saves import Saved, Saves
 from cwm.play.secrets import warnings_without_secrets
 from cwm.play.spending import Spending
 from cwm.play.stage import Stage
-from cwm.play.views import Event, Result, SeatView, events, result_of
+from cwm.play.views import SPECTATOR, Event, Result, SeatView, events, result_of
+from cwm.report.changes import facts
 
 
 class Session(contextlib.ExitStack):
@@ -86,25 +90,34 @@ class Session(contextlib.ExitStack):
     def result(self) -> Result | None:
         return result_of(self._game)
 
-    def view(self, seat: int) -> SeatView:
-        line = self._line
+    def view(self, seat: int, at: int | None = None) -> SeatView:
+        """What `seat` or a SPECTATOR sees now, or saw after `at` actions."""
+        line = self._upto(at)
         line.require_a_move()
-        to_move = seat == self.mover and not self.over
+        now, mover = line is self._line, line.position.player
+        observation = self._sees(seat, line.position)
+        drawn_for = self._drawn_for(seat)
         return SeatView(
             seat=seat,
             version=self.version,
-            observation=line.position.observations[seat],
-            board=self._stage.board(line, seat),
-            legal_actions=list(line.position.legal_actions) if to_move else [],
+            observation=observation,
+            board=facts(observation) if drawn_for is None else self._stage.board(line, drawn_for),
+            legal_actions=list(line.position.legal_actions)
+            if now and seat == mover and not self.over
+            else [],
             scores=None if self.pack.hidden else list(line.earned),
             decisions_left=line.decisions_left,
-            result=self.result,
+            result=self.result if now else None,
+            mover=mover,
         )
 
     def events(self, seat: int, start: int = 0) -> list[Event]:
-        """What `seat` knows of the actions from number `start` on."""
-        told = self._narrator.words(self._line, seat, start)
-        return events(self._game, seat, start, self._decisions, told)
+        """What `seat` or a SPECTATOR knows of the actions from number `start` on."""
+        if seat == SPECTATOR:
+            told = self._narrator.for_spectators(self._line, start)
+        else:
+            told = self._narrator.words(self._line, seat, start)
+        return events(self._game, seat, partial(self._sees, seat), start, self._decisions, told)
 
     @property
     def log_faults(self) -> dict[str, int]:
@@ -113,7 +126,19 @@ class Session(contextlib.ExitStack):
 
     def recap_from(self, seat: int) -> int:
         """Where the log begins for a person who comes back: a round ago, or at their last move."""
-        return max(0, min(self._last_move([seat]) or 0, self.length - self.pack.players))
+        return max(0, min(self.last_move([seat]) or 0, self.length - self.pack.players))
+
+    def last_move(self, seats: Sequence[int]) -> int | None:
+        """The number of the latest action by one of `seats`."""
+        numbers = reversed(range(self.length))
+        return next((n for n in numbers if self._line.positions[n].player in seats), None)
+
+    def news_from(self, seat: int) -> int:
+        """Where the moves to mark for `seat` begin: after its own last, unless that is the last."""
+        latest, own = self.last_move(range(self.pack.players)), self.last_move([seat])
+        if latest is None:
+            return self.length
+        return latest if own in (None, latest) else own + 1
 
     def prepare(self) -> None:
         """Let every agent get ready in the background."""
@@ -146,9 +171,9 @@ class Session(contextlib.ExitStack):
         self.version += 1
         self.saves.autosave()  # the reply may be interrupted
 
-    def undo(self) -> None:
-        """Go back to before a person's last move."""
-        last = self._last_move(self.people)
+    def undo(self, seat: int | None = None) -> None:
+        """Go back to before the last move of the person in `seat`, or of any person."""
+        last = self.last_move(self.people if seat is None else [seat])
         if last is None:
             raise InputError("There is no move to take back.")
         self._game.take_back(last)
@@ -180,9 +205,23 @@ class Session(contextlib.ExitStack):
             game.spent = [Spending.of(spent) for spent in usage]
         return game
 
-    def _last_move(self, seats: Sequence[int]) -> int | None:
-        numbers = reversed(range(self.length))
-        return next((n for n in numbers if self._line.positions[n].player in seats), None)
+    def _upto(self, at: int | None) -> Line:
+        if at is None or at >= self.length:
+            return self._line
+        cap = self.pack.settings.turn_cap
+        return Line(self._stage.referee, self._line.actions[:at], turn_cap=cap)
+
+    def _drawn_for(self, seat: int) -> int | None:
+        """Whose board `seat` is shown. A spectator gets the first seat's, if nothing is secret."""
+        return seat if seat != SPECTATOR else None if self.pack.hidden else 0
+
+    def _sees(self, seat: int, position: Position) -> Observation:
+        drawn_for = self._drawn_for(seat)
+        return self._public(position) if drawn_for is None else position.observations[drawn_for]
+
+    @cached_property
+    def _public(self) -> Public:
+        return Public(self.pack)
 
     def _require_turn(self, seat: int) -> None:
         if self.over:

@@ -1,13 +1,15 @@
 """All that a seat is told. Whatever a front end shows of a game passes through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from cwm.agents.protocol import Decision
-from cwm.game.contract import CHANCE, Observation
+from cwm.game.contract import CHANCE, Observation, Position
 from cwm.game.outcome import Outcome, has_winners, outcomes, standing
 from cwm.game.records import Forfeit, Usage
 from cwm.play.loop import Game
+
+SPECTATOR = -2  # in place of a seat: someone who is told only what is public
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Event:
     after: Observation
     decision: Decision | None  # an agent's, unless the game has secrets that it could betray
     fell_back: bool  # the agent failed, and the move is random or a stand-in's
+    number: int  # of the action, or the last of a deal
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Result:
 
 @dataclass(frozen=True)
 class SeatView:
-    seat: int
+    seat: int  # or SPECTATOR
     version: int  # changes with every action and every undo
     observation: Observation
     board: str
@@ -42,10 +45,16 @@ class SeatView:
     scores: list[float] | None  # the rewards so far, where they are public
     decisions_left: int | None
     result: Result | None
+    mover: int
 
 
 def events(
-    game: Game, seat: int, start: int, decisions: Mapping[int, Decision], told: Sequence[str | None]
+    game: Game,
+    seat: int,
+    sees: Callable[[Position], Observation],
+    start: int,
+    decisions: Mapping[int, Decision],
+    told: Sequence[str | None],
 ) -> list[Event]:
     """The actions from number `start` on, of which the narrator has `told` the seat.
 
@@ -70,10 +79,11 @@ def events(
                 mover,
                 line.actions[index] if seen else None,
                 words or None,
-                before.observations[seat],
-                after.observations[seat],
+                sees(before),
+                sees(after),
                 decision if seen else None,
                 fell_back,
+                index,
             )
         )
     return found

@@ -37,7 +37,7 @@ _LIMITS = ConfigDict(
 
 class Board:
     def __init__(self, pack: Pack) -> None:
-        self._program = Program(pack.code(Part.MODEL, Part.BOARD), [Draw])
+        self._program = Program(pack.code(Part.MODEL, Part.BOARD), [Draw], urgent=True)
 
     def scene(self, observation: Observation, seat: int, legal: Sequence[str] = ()) -> Scene:
         """What `seat` sees, given its own legal actions. Any fault is a `ModelError`."""

@@ -20,7 +20,7 @@ class SandboxedEngine(LineEngine):
     def __init__(self, code: Code, *, observing: bool = True) -> None:
         super().__init__()
         self._observing = observing
-        self._program = Program(code, [Extend])
+        self._program = Program(code, [Extend], urgent=True)
         self._worker_knows_line = False
 
     def render(self, observation: Observation) -> str:

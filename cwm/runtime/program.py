@@ -26,8 +26,13 @@ class Program:
     the bundled games', may run where the machine offers no confinement.
     """
 
-    def __init__(self, code: Code, calls: Sequence[type[Call[Any]]]) -> None:
+    people_first = False  # set by a server: workers that are not `urgent` yield the processor
+
+    def __init__(
+        self, code: Code, calls: Sequence[type[Call[Any]]], *, urgent: bool = False
+    ) -> None:
         self._code = code
+        self._background = self.people_first and not urgent
         self._modules = list(dict.fromkeys(call.served_by for call in calls))
         self._worker: Worker | None = None
 
@@ -83,7 +88,9 @@ class Program:
             code = self._code
             optional = code.trusted or os.environ.get(ALLOW_UNCONFINED) == "1"
             modules = [_LOADER, _SERVE, *self._modules]
-            self._worker = Worker(modules, require_confinement=not optional)
+            self._worker = Worker(
+                modules, require_confinement=not optional, background=self._background
+            )
             files = {
                 "sources": code.sources,
                 "options": code.options,

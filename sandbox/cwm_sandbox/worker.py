@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from cwm_sandbox import wire
+from cwm_sandbox import priority, wire
 from cwm_sandbox.canaries import canary_file
 from cwm_sandbox.errors import ConfinementError, RemoteError, WorkerError, WorkerTimeoutError
 from cwm_sandbox.process import Process
@@ -31,7 +31,8 @@ class Worker:
     The modules are trusted, and must import all of the project's code that they will need.
     Where confinement leaves no file readable, each module's `warm_up()`, if it has one, runs
     first, to set off lazy imports. `mechanism` names the confinement that was proven. It is None
-    only if `require_confinement` is false and the proof failed.
+    only if `require_confinement` is false and the proof failed. A `background` worker yields the
+    processor to all others.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Worker:
         *,
         limits: Limits = Limits(),  # noqa: B008
         require_confinement: bool = True,
+        background: bool = False,
     ) -> None:
         self.mechanism: str | None = None
         self._limits = limits
@@ -48,6 +50,8 @@ class Worker:
         self._process = Process()
         self._stop = weakref.finalize(self, self._process.stop)
         try:
+            if background:
+                priority.lower(self.pid)
             self._start(modules, require_confinement)
         except BaseException:
             self.close()

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from cwm.cli.board import board_panel, changes, move_list
+from cwm.cli.board import board_panel, move_list
 from cwm.cli.moves import (
     COMMANDS,
     AmbiguousMoveError,
@@ -14,6 +14,7 @@ from cwm.cli.moves import (
     quoted_in,
 )
 from cwm.cli.prompt import MoveCompleter
+from cwm.report.changes import changes
 
 moves = st.lists(
     st.text("abAB 12-,(/", min_size=1, max_size=6) | st.text(), min_size=1, unique=True

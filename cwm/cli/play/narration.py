@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from cwm.agents.protocol import Decision
-from cwm.cli.board import changes, fault_lines
+from cwm.cli.board import fault_lines
 from cwm.cli.console import plain
 from cwm.game.contract import CHANCE
 from cwm.play.session import Session
 from cwm.play.views import Event, Result
+from cwm.report.changes import changes
 
 _MAX_REASON = 200
 

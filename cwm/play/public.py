@@ -1,0 +1,51 @@
+"""What a spectator may see of a game with secrets: only what every seat sees alike."""
+
+import contextlib
+import random
+from collections.abc import Iterable
+
+from cwm.game.contract import Observation, Position
+from cwm.game.pack import Pack
+from cwm.game.playout import playout
+from cwm.referees.source import open_referee
+
+_GAMES, _POSITIONS = 40, 1_500  # the sample ends with either
+_known: dict[str, frozenset[str]] = {}  # by the pack's digest
+
+
+class Public:
+    """Keeps the keys of an observation on which the seats never differ in sample games.
+
+    Two hands that happen to be equal are still secret, so one position cannot tell.
+    """
+
+    def __init__(self, pack: Pack) -> None:
+        if (digest := pack.digest) not in _known:
+            _known[digest] = _shared_keys(_sample(pack))
+        self._keys = _known[digest]
+
+    def __call__(self, position: Position) -> Observation:
+        shared = self._keys & _shared_keys([position])
+        return {key: value for key, value in position.observations[0].items() if key in shared}
+
+
+def _sample(pack: Pack) -> list[Position]:
+    positions: list[Position] = []
+    with contextlib.closing(open_referee(pack)) as referee:
+        for game in range(_GAMES):
+            positions += playout(referee, random.Random(game), turn_cap=pack.settings.turn_cap)[1]
+            if len(positions) >= _POSITIONS:
+                break
+    return positions
+
+
+def _shared_keys(positions: Iterable[Position]) -> frozenset[str]:
+    seen: set[str] = set()
+    private: set[str] = set()
+    for position in positions:
+        first, *others = position.observations
+        for other in others:
+            private |= first.keys() ^ other.keys()
+            private |= {key for key in first if first[key] != other.get(key)}
+        seen |= first.keys()
+    return frozenset(seen - private)
