@@ -48,6 +48,11 @@ def clean_environment(shared_cache, tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def quick_waits(monkeypatch):
+    monkeypatch.setattr("cwm.llm.patience.SECOND", 0.0002)
+
+
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("CWM_DATA_DIR", str(tmp_path / "cwm-data"))

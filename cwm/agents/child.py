@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from cwm.errors import CwmError
+from cwm.report.countdown import countdown
 
 CLOSE_SECONDS = 5.0
 _ENTRY = "from cwm.agents.child import serve; serve()"
@@ -138,6 +139,7 @@ def serve() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     logger.addHandler(replies)
+    countdown.addHandler(replies)
     logger.propagate = False
     with contextlib.suppress(EOFError, BrokenPipeError):
         sys.path += [entry for entry in pickle.load(requests) if entry not in sys.path]

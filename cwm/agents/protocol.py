@@ -1,9 +1,10 @@
 """What an agent is given and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from cwm.errors import CwmError
+from cwm.game.calls import Call
 from cwm.game.contract import Observation, Tier, View
 
 
@@ -36,6 +37,7 @@ class Decision:
     mismatch: str | None = None  # how the agent's model disagreed with what it saw
     fallback: str | None = None  # why the move is random or a stand-in's, if something failed
     notes: tuple[str, ...] = ()  # what else went wrong on the way, each a short fixed sentence
+    calls: tuple[Call, ...] = field(default=(), compare=False, repr=False)  # of an `llm:` player
 
 
 class Agent(Protocol):
@@ -47,6 +49,8 @@ class Agent(Protocol):
 class ForfeitError(CwmError):
     """The agent gives up the game."""
 
+    calls: tuple[Call, ...] = ()
+
     def __init__(self, reason: str, tokens: int = 0) -> None:
         super().__init__(reason)
         self.tokens = tokens
@@ -54,3 +58,5 @@ class ForfeitError(CwmError):
 
 class VoidGameError(CwmError):
     """Something outside the game failed, such as an LLM's provider. It counts for nobody."""
+
+    calls: tuple[Call, ...] = ()

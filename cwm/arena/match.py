@@ -26,6 +26,7 @@ from cwm.arena.tables.schedule import (
     split_id,
 )
 from cwm.arena.tables.seating import sides_of
+from cwm.arena.unfinished import finish, open_ledger
 from cwm.errors import InputError
 from cwm.game.code import Options
 from cwm.game.files import parse
@@ -45,6 +46,7 @@ class MatchReport(BaseModel):
     games: int
     capped: int  # those of them that ended at the turn cap
     void: int  # games that could not be played, and are not counted above
+    stopped_at_cost: float | None = None  # in dollars, if `max_cost` left games unplayed
     seed: int
     protocol: Protocol
     agents: list[Result]  # in the order given
@@ -65,6 +67,7 @@ def play_match(
     move_time: float = DEFAULT_MOVE_TIME,
     jobs: int = 1,
     out: str | Path | None = None,
+    max_cost: float | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> MatchReport:
     """Play `games` games with one agent for each player, and write their records to `out`.
@@ -81,6 +84,7 @@ def play_match(
     if objects and jobs != 1:
         raise InputError("Only agents given as specs, such as py:module:Class, play in parallel.")
     check_entrants([pairing])
+    ledger, earlier = open_ledger(pairing, file, max_cost)
     for agent in objects:
         prepare_agent(agent)
 
@@ -97,8 +101,10 @@ def play_match(
                 totals = {entrant.name: tally.totals(entrant.name) for entrant in pairing.entrants}
                 on_progress(Progress(tally.games, games, totals))
 
-        keep([])
-        void = play_missing([pairing], played, pool, keep)
+        keep(earlier)
+        missing = play_missing([pairing], played, pool, keep, ledger)
+    if not missing:
+        finish(file)
 
     results = [
         result_in_game(tally, entrant.name, agent if isinstance(agent, str) else _name(agent))
@@ -111,7 +117,8 @@ def play_match(
         cooperative=pack.cooperative,
         games=tally.games,
         capped=tally.capped,
-        void=void,
+        void=0 if ledger.spent else missing,
+        stopped_at_cost=ledger.cost if missing and ledger.spent else None,
         seed=seed,
         protocol=protocol,
         agents=results,

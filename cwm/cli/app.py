@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from cwm.cli.console import err, out, plain
+from cwm.cli.countdown import countdowns_shown
 from cwm.errors import CwmError, InputError, unknown
 
 # Each is the function `command` of cwm.cli.NAME, imported only when it is run.
@@ -50,7 +51,8 @@ def main(args: Sequence[str] | None = None) -> int:
     if not args or args[0] == "help":
         args = [*args[1:], "--help"]
     try:
-        status = _root().main(args, prog_name="cwm", standalone_mode=False)
+        with countdowns_shown():
+            status = _root().main(args, prog_name="cwm", standalone_mode=False)
     except KeyboardInterrupt:
         return INTERRUPTED
     except typer.Abort:

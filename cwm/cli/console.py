@@ -22,6 +22,10 @@ GameArgument = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
+MaxCostOption = Annotated[
+    float | None,
+    typer.Option(metavar="DOLLARS", help="Stop once LLM calls have cost this, to resume later."),
+]
 RefereeOption = Annotated[
     str | None,
     typer.Option(

@@ -1,32 +1,46 @@
 """`cwm doctor`: what works on this machine."""
 
 import platform
+from collections.abc import Iterator
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from rich.table import Table
 
 from cwm.cli.console import JsonOption, plain, print_json, print_trimmed
-from cwm.errors import CwmError
+from cwm.cli.synthesis.flags import UrlOption
+from cwm.errors import CwmError, InputError
 from cwm.game.code import Code
 from cwm.game.folders import cache_folder, user_games
+from cwm.llm.options import key_variable
+from cwm.llm.probe import Probe, probe
 from cwm.llm.providers import DEFAULT_MODELS, configured_providers
-from cwm.llm.service import key_variable
+from cwm.report.bills import itemized
 from cwm.runtime.program import Program
 from cwm.worker.calls.probes import DescribeCompiler
 from cwm_sandbox import SandboxError, confinement
 
 
-def command(as_json: JsonOption = False) -> None:
+def command(
+    llm: Annotated[
+        str | None,
+        typer.Option("--llm", metavar="LLM", help="Also make one small call to this LLM."),
+    ] = None,
+    url: UrlOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Show the confinement in force, the compiler, and which LLM providers are configured.
 
     The first two are tried in a real worker, and the exit status is 1 if either fails.
-    No key is shown, and no provider is contacted.
+    No key is shown, and no provider is contacted without --llm.
     """
+    if url and not llm:
+        raise InputError("--url needs --llm, to name the model.")
+    found = probe(llm, url) if llm else None
     sandbox, compiler, configured = _sandbox(), _compiler(), configured_providers()
     report = {
-        "ok": sandbox["ok"] and compiler["ok"],
+        "ok": sandbox["ok"] and compiler["ok"] and (found is None or found.ok),
         "version": version("cwm"),
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.release()} {platform.machine()}",
@@ -36,9 +50,9 @@ def command(as_json: JsonOption = False) -> None:
         "folders": {"games": str(user_games()), "cache": str(cache_folder())},
     }
     if as_json:
-        print_json(report)
+        print_json(report | ({"llm": found.model_dump()} if found else {}))
     else:
-        print_trimmed(_table(report))
+        print_trimmed(_table(report, found))
     if not report["ok"]:
         raise typer.Exit(1)
 
@@ -59,7 +73,26 @@ def _compiler() -> dict[str, Any]:
     return {"ok": True, "name": name, "problem": None}
 
 
-def _table(report: dict[str, Any]) -> Table:
+def _findings(found: Probe) -> Iterator[tuple[str, str, bool]]:
+    yield "LLM", found.llm, True
+    for name, works, yes, no in (
+        ("Key", found.key, "accepted", "not accepted"),
+        ("Model", found.model, "answers", "not found"),
+        ("Streaming", found.streaming, "works", "no, so a long reply may time out"),
+        ("Pictures", found.pictures, "seen", f"not seen. {found.pictures_problem}"),
+    ):
+        yield (
+            f"  {name}",
+            "not tested" if works is None else yes if works else no,
+            works is not False,
+        )
+    if found.bill:
+        yield "  This call", f"{itemized(found.bill)}, {found.seconds} s", True
+    if found.problem:
+        yield "  Problem", found.problem, False
+
+
+def _table(report: dict[str, Any], found: Probe | None) -> Table:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
@@ -81,4 +114,6 @@ def _table(report: dict[str, Any]) -> Table:
     row("LLM exchange", "needs no key")
     row("Your games", report["folders"]["games"])
     row("Cache", report["folders"]["cache"])
+    for name, text, ok in _findings(found) if found else ():
+        row(name, text, ok=ok)
     return table

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cwm.cli.console import GameArgument, JsonOption, SeedOption
+from cwm.cli.console import GameArgument, JsonOption, MaxCostOption, SeedOption
 from cwm.cli.synthesis.flags import (
     ConversationOption,
     FasterOption,
@@ -36,6 +36,7 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="Write an extended copy here instead.")
     ] = None,
     max_calls: MaxCallsOption = Choices.max_calls,
+    max_cost: MaxCostOption = None,
     faster: FasterOption = 0,
     values: ValuesOption = Choices.values,
     conversation: ConversationOption = False,
@@ -57,6 +58,7 @@ def command(
             out=out,
             on_progress=on_progress,
             max_calls=max_calls,
+            max_cost=max_cost,
             faster=faster,
             values=values,
             conversation=conversation,

@@ -9,14 +9,15 @@ import typer
 from cwm.agents.protocol import Agent
 from cwm.agents.specs import HUMAN, parse_spec
 from cwm.arena.match import MatchReport, play_match
-from cwm.arena.scoring.columns import results_grid
+from cwm.arena.scoring.columns import bill_lines, results_grid
 from cwm.arena.tables.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
 from cwm.cli import console
-from cwm.cli.console import GameArgument, JsonOption, SeedOption, plain, print_json
+from cwm.cli.console import GameArgument, JsonOption, MaxCostOption, SeedOption, plain, print_json
 from cwm.cli.standings import live_standings, print_caveats, print_forfeits, print_grid
 from cwm.errors import CwmError
 from cwm.game.pack import Pack
 from cwm.game.store import load_pack
+from cwm.report.bills import dollars, stopped_at
 from cwm.report.text import counted
 
 
@@ -42,6 +43,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the games here, as records.")
     ] = None,
+    max_cost: MaxCostOption = None,
     json: JsonOption = False,
 ) -> None:
     """Let agents play each other. Each deal is played once from every seat."""
@@ -58,12 +60,16 @@ def command(
             move_time=move_time,
             jobs=jobs,
             out=out,
+            max_cost=max_cost,
             on_progress=on_progress,
         )
     if json:
         print_json(report.model_dump())
     elif report.games:
         _print_report(report)
+    if (cost := report.stopped_at_cost) is not None:
+        lost = f"Stopped at a cost of {dollars(cost)}. Only a match with --out can be resumed."
+        raise CwmError(stopped_at(cost) if out else lost)
     if report.void:
         raise CwmError(f"{report.void:,} of {games:,} games stayed void after several tries.")
 
@@ -83,6 +89,8 @@ def _print_report(report: MatchReport) -> None:
     print_grid(results_grid(report.agents, cooperative=report.cooperative))
     print_forfeits(report.agents)
     print_caveats(report.caveats)
+    for line in bill_lines(report.agents):
+        console.out.print(plain(line), style="dim", soft_wrap=True)
     for team in report.partners:
         names = " and ".join(report.agents[place].name for place in team)
         console.out.print(plain(f"{names} played as a team."), style="dim")

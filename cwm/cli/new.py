@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cwm.cli.console import JsonOption, SeedOption, err, plain
+from cwm.cli.console import JsonOption, MaxCostOption, SeedOption, err, plain
 from cwm.cli.synthesis.author import ask_author, at_terminal, show_reading
 from cwm.cli.synthesis.flags import (
     ConversationOption,
@@ -79,6 +79,7 @@ def command(
         bool, typer.Option("--guess", help="Go on with made-up data where the files lack some.")
     ] = False,
     max_calls: MaxCallsOption = Choices.max_calls,
+    max_cost: MaxCostOption = None,
     samples: Annotated[
         int, typer.Option(metavar="N", help="Write N models, and drop bad ones by cross-play.")
     ] = Choices.samples,
@@ -109,6 +110,7 @@ def command(
     choices = Choices(
         closed_deck=closed_deck,
         max_calls=max_calls,
+        max_cost=max_cost,
         samples=samples,
         faster=faster,
         values=Choices.values if values is None else values,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cwm.cli.console import GameArgument, JsonOption, RefereeOption, SeedOption
+from cwm.cli.console import GameArgument, JsonOption, MaxCostOption, RefereeOption, SeedOption
 from cwm.cli.synthesis.flags import (
     ConversationOption,
     FasterOption,
@@ -40,6 +40,7 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="Write a repaired copy here instead.")
     ] = None,
     max_calls: MaxCallsOption = Choices.max_calls,
+    max_cost: MaxCostOption = None,
     faster: FasterOption = 0,
     values: ValuesOption = 0,
     conversation: ConversationOption = False,
@@ -63,6 +64,7 @@ def command(
             out=out,
             on_progress=on_progress,
             max_calls=max_calls,
+            max_cost=max_cost,
             faster=faster,
             values=values,
             conversation=conversation,

@@ -13,8 +13,10 @@ from rich.text import Text
 
 from cwm.agents.specs import HUMAN
 from cwm.cli.board import board_panel, fault_lines, log_fault_lines, seat_panel
+from cwm.cli.calls import call_lines
 from cwm.cli.console import out, plain
 from cwm.errors import CwmError, InputError
+from cwm.game.calls import Call, calls_by_step
 from cwm.game.contract import CHANCE
 from cwm.game.engine import spell_out
 from cwm.game.line import Line
@@ -44,16 +46,21 @@ def command(
     ] = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each board.")] = False,
     boards: Annotated[bool, typer.Option(help="Draw the boards between the moves.")] = True,
+    replies: Annotated[bool, typer.Option(help="Show what LLM players reasoned and said.")] = True,
+    prompts: Annotated[
+        bool, typer.Option("--prompts", help="Also show what LLM players were asked.")
+    ] = False,
 ) -> None:
     """Show a recorded game, move by move."""
     record, count = find_record(file, number=number, id=record_id)
     seat = _viewer(record, seat)
+    calls = calls_by_step(file.resolve(), record) if replies or prompts else {}
     with contextlib.ExitStack() as stack:
         stage = _stage(record, game, stack)
         title = stage.pack.label if stage else record.game
         out.print(plain(f"{title}, game {record.id}"), style="bold")
         narrator = Narrator(stage) if stage else None
-        for item in _frames(record, stage, narrator, seat, boards=boards):
+        for item in _frames(record, stage, narrator, seat, calls, boards=boards, prompts=prompts):
             out.print(item, soft_wrap=isinstance(item, Text))
             if step and isinstance(item, Panel):
                 sys.stdin.readline()
@@ -63,6 +70,8 @@ def command(
             out.print(line)
     for line in log_fault_lines(narrator.faults if narrator else {}):
         out.print(line)
+    if calls and not prompts:
+        out.print("--prompts also shows what the LLM was asked.", style="dim")
     if count > 1:
         out.print(f"The file holds {count:,} games: choose with --number.", style="dim")
 
@@ -103,8 +112,10 @@ def _frames(
     stage: Stage | None,
     narrator: Narrator | None,
     seat: int | None,
+    calls: dict[int, list[Call]],
     *,
     boards: bool,
+    prompts: bool,
 ) -> Iterator[Text | Panel]:
     """Each action and its words, with a board wherever a player decides and at the end."""
     secret = seat is not None and (stage is None or stage.pack.hidden)
@@ -117,11 +128,17 @@ def _frames(
             return [seat_panel(stage.pack, stage.board(line, seat), seat)]
         return _recorded_board(record, stage, index, seat)
 
+    def said(index: int, player: int | None) -> Iterator[Text]:
+        for call in calls.get(index, ()):
+            if call.seat == player and (seat == player or not secret):
+                yield from call_lines(call, prompt=prompts)
+
     for index, step in enumerate(record.steps):
         player = line.position.player if line else step.player
         unseen = step.action is None or (secret and player != seat)
         if player != CHANCE and not unseen:
             yield from board(index, (player or 0) if seat is None else seat)
+        yield from said(index, player)
         told = None
         if narrator and line and step.action is not None:
             line.push(step.action)
@@ -137,6 +154,8 @@ def _frames(
             hearers = "" if to_all else f"To {', '.join(map(str, seats))}: "
             yield Text.assemble("    ", (hearers, "dim"), plain(words))
     yield from board(len(record.steps), seat or 0)
+    if record.forfeit:
+        yield from said(len(record.steps), record.forfeit.seat)
 
 
 def _recorded_board(record: Record, stage: Stage | None, index: int, seat: int) -> Iterator[Panel]:

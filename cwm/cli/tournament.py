@@ -11,9 +11,10 @@ from cwm.arena.leaderboard.publish import sections, summary
 from cwm.arena.tables.schedule import DEFAULT_GAMES, DEFAULT_MOVE_TIME, Protocol
 from cwm.arena.tournament.run import run_tournament
 from cwm.cli import console
-from cwm.cli.console import JsonOption, plain, print_json
+from cwm.cli.console import JsonOption, MaxCostOption, plain, print_json
 from cwm.cli.standings import live_standings, print_caveats, print_forfeits, print_grid
 from cwm.errors import CwmError, InputError
+from cwm.report.bills import stopped_at
 
 
 def command(
@@ -49,6 +50,7 @@ def command(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
     ] = None,
+    max_cost: MaxCostOption = None,
     json: JsonOption = False,
 ) -> None:
     """Run a round robin and build its leaderboard.
@@ -75,6 +77,7 @@ def command(
                 move_time=move_time,
                 jobs=jobs,
                 cluster=cluster,
+                max_cost=max_cost,
                 on_progress=on_progress,
             )
     except KeyboardInterrupt:
@@ -84,6 +87,8 @@ def command(
         print_json(board.model_dump())
     else:
         _print_board(board, out)
+    if board.stopped_at_cost is not None:
+        raise CwmError(stopped_at(board.stopped_at_cost))
     if board.missing:
         raise CwmError(
             f"{board.missing:,} games stayed void after several tries. The same command plays them."

@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from cwm.errors import InputError, unknown
+from cwm.game.bill import Bill
 from cwm.game.contract import Observation, Position, View
 from cwm.game.encoding import decode
 from cwm.game.files import destination, parse, write_atomic
@@ -52,6 +53,7 @@ class Usage(_Part):
     fallbacks: int = 0  # moves played at random or by a stand-in, because something failed
     notes: dict[str, int] | None = None  # what went wrong, with the number of moves it touched
     tier: str | None = None
+    bill: Bill | None = None  # of an `llm:` player
 
 
 class Record(_Part):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from cwm.errors import CwmError, InputError
+from cwm.game.bill import Bill
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,15 @@ class Reply:
     text: str
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0  # those of the input that were read from the provider's cache
+    cache_write_tokens: int = 0  # those that were written to it
+    reasoning_tokens: int = 0  # those of the output
+    reasoning: str = ""  # as much of it as the provider shows
+    cost: float | None = None  # in US dollars
+
+    @property
+    def bill(self) -> Bill:
+        return Bill.model_validate(vars(self) | {"calls": 1})
 
     @property
     def tokens(self) -> int:
@@ -35,7 +45,9 @@ class Reply:
 class LLM(Protocol):
     """Something that answers prompts, from any number of threads at once.
 
-    It is sent pictures only if it has an attribute `sees_pictures` that is true.
+    It is sent pictures only if it has an attribute `sees_pictures` that is true. It may also have
+    `priced`, true if its replies carry a cost, and `room`, a text that changes with whatever
+    decides where its replies are cut.
     """
 
     @property
@@ -76,15 +88,19 @@ class NoCodeError(LLMError):
 
 
 class RateLimitError(LLMError):
-    """The provider still asks us to slow down after the SDK's own retries."""
+    """The provider still asks us to slow down after all our waiting."""
 
 
 class ProviderError(LLMError):
-    """The provider is out of reach, failed, or turned the request down."""
+    """The provider is out of reach, or has failed."""
 
 
 class SetupError(ProviderError, InputError):
-    """The provider does not know the key or the model, so asking again cannot help."""
+    """The provider turns down the key, the model or the request, so asking again cannot help."""
+
+    def __init__(self, message: str, about: Literal["key", "model"] | None = None) -> None:
+        super().__init__(message)
+        self.about = about
 
 
 class PicturesRefusedError(LLMError):
@@ -93,6 +109,14 @@ class PicturesRefusedError(LLMError):
 
 class BudgetError(LLMError):
     """The run has made all the calls that it may."""
+
+
+class CostLimitError(LLMError):
+    """The run has cost all that it may. It stops where it is, to go on under a higher limit."""
+
+    def __init__(self, message: str, bill: Bill) -> None:
+        super().__init__(message)
+        self.bill = bill
 
 
 def pictures_in(messages: Sequence[Message]) -> list[Picture]:

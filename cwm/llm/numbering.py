@@ -5,6 +5,7 @@ from pathlib import Path
 
 PROMPT = ".prompt.md"
 REPLY = ".reply.md"
+REASONING = ".reasoning.md"
 
 
 def next_stem(kind: str, *folders: Path) -> str:

@@ -7,7 +7,7 @@ from cwm.errors import InputError, unknown
 from cwm.game.files import parse, user_path
 from cwm.llm.client import LLM
 from cwm.llm.exchange import Exchange
-from cwm.llm.service import ServiceOptions, key_variable
+from cwm.llm.options import ServiceOptions, key_variable
 
 DEFAULT_MODELS = {"anthropic": "claude-opus-5-6", "openai": "gpt-6.2-sol"}
 CHOICES = """Choose an LLM:

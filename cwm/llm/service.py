@@ -1,16 +1,16 @@
-"""What the two SDKs have in common: options, the key, and errors that never show it."""
+"""What the two SDKs have in common: tries, prices, and errors that never show the key."""
 
 import base64
+import logging
 import os
 import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, ValidationError
-
-from cwm.errors import InputError
+from cwm.llm.address import Address
 from cwm.llm.client import (
     LLMError,
     Message,
@@ -22,9 +22,14 @@ from cwm.llm.client import (
     UnfinishedReplyError,
     pictures_in,
 )
+from cwm.llm.failures import Failure, failure_of
 from cwm.llm.interrupts import Interrupts
+from cwm.llm.options import NO_KEY, ServiceOptions, key_variable, read_key
+from cwm.llm.patience import Patience, duration
+from cwm.llm.prices import given_cost, listed_cost
 
 CONNECT_SECONDS = 10.0
+BROKE_OFF = "The stream ended before the reply did."
 # A shorter key is a local server's placeholder, such as "EMPTY", and may be a word of the reply.
 MIN_SECRET_LENGTH = 16
 # Servers have no common status or code for a model without sight, or for more than it can take.
@@ -35,33 +40,27 @@ ABOUT_PICTURES = re.compile(
     re.IGNORECASE,
 )
 
-
-class ServiceOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    url: str | None = None
-    max_tokens: int | None = Field(default=None, ge=1)
-    effort: str | None = None
-    timeout: float = Field(default=1800.0, gt=0, le=86_400)  # seconds of silence
-    attempts: int = Field(default=4, ge=1, le=20)  # at a request that meets a passing failure
-    pictures: bool = True
+logger = logging.getLogger("cwm")
 
 
-def key_variable(provider: str) -> str:
-    return f"{provider.upper()}_API_KEY"
+@dataclass(frozen=True)
+class Outcome:
+    reply: Reply
+    unfinished: type[UnfinishedReplyError] | None = None
+    streamed: bool = True
 
 
 def with_pictures(
-    message: Message, text: str, block: Callable[[str, str], dict[str, Any]]
+    message: Message, text: str, block: Callable[[str, str], dict[str, Any]], kind: str = "text"
 ) -> str | list[dict[str, Any]]:
     """A message's content: each picture after its name, as `block(media_type, base64)`."""
     if not message.pictures:
         return text
     blocks = []
     for picture in message.pictures:
-        blocks.append({"type": "text", "text": f"Picture {picture.name}:"})
+        blocks.append({"type": kind, "text": f"Picture {picture.name}:"})
         blocks.append(block(picture.media_type, base64.b64encode(picture.data).decode()))
-    return [*blocks, {"type": "text", "text": text}]
+    return [*blocks, {"type": kind, "text": text}]
 
 
 class Service(ABC):
@@ -72,85 +71,119 @@ class Service(ABC):
     def __init__(self, model: str, options: ServiceOptions) -> None:
         self.name = f"{self.provider}/{model}"
         self.sees_pictures = options.pictures
+        self.room = f"max_tokens={options.max_tokens}, effort={options.effort}"
+        self.streamed: bool | None = None  # whether the latest reply came as a stream
         self._model = model
         self._options = options
         self._interrupts = Interrupts()
-        self._key = _read_key(key_variable(self.provider), required=not options.url)
-        self._url = options.url or os.environ.get(f"{self.provider.upper()}_BASE_URL") or None
-        self._server = _server_name(self._url) if self._url else self.provider
+        self._variable = key_variable(self.provider, options.key_env)
+        self._key = read_key(self._variable, required=bool(options.key_env or not options.url))
+        self._secret = self._key if len(self._key) >= MIN_SECRET_LENGTH else "\0" + NO_KEY
+        url = options.url or os.environ.get(f"{self.provider.upper()}_BASE_URL")
+        self._address = Address.of(url, self._secret) if url else Address(self.provider)
+        self._concessions: dict[str, int] = {}  # what this model or server has turned down
+        self._reached = False
+        self._given_up = False  # on an outage that no reply has ended since
 
     @abstractmethod
-    def _request(
-        self, messages: Sequence[Message]
-    ) -> tuple[Reply, type[UnfinishedReplyError] | None]:
-        """One call through the SDK: the reply, and why it is unfinished if it is."""
+    def _request(self, messages: Sequence[Message]) -> Outcome:
+        """One request through the SDK."""
+
+    @abstractmethod
+    def _concession(self, said: str, made: dict[str, int]) -> tuple[str, int, str | None] | None:
+        """What to do without, beyond those already `made`, if that is what the server turns down.
+
+        It is a name, a figure, and a notice for the user if the replies will differ.
+        """
+
+    @property
+    def priced(self) -> bool:
+        return self._cost(Reply("", 1, 1)) is not None
 
     def complete(self, messages: Sequence[Message], *, kind: str) -> Reply:
-        messages = [replace(message, text=_encodable(message.text)) for message in messages]
-        try:
-            reply, unfinished = self._interrupts.run(lambda: self._request(messages))
-            text = _encodable(reply.text)
-            if len(self._key) >= MIN_SECRET_LENGTH:
-                text = text.replace(self._key, "[key]")
-            reply = Reply(text, int(reply.input_tokens), int(reply.output_tokens))
-        except Exception as error:
-            # The SDKs do not validate answers, so a wrong server's can raise anything. The cause
-            # is dropped, since it may quote the key.
-            raise self._explain(error, bool(pictures_in(messages))) from None
-        if unfinished:
-            raise unfinished(reply)
+        messages = [replace(message, text=self._clean(message.text)) for message in messages]
+        outcome = self._persist(messages)
+        self._reached, self._given_up, self.streamed = True, False, outcome.streamed
+        reply = outcome.reply
+        text, reasoning = self._clean(reply.text), self._clean(reply.reasoning)
+        reply = replace(reply, text=text, reasoning=reasoning, cost=self._cost(reply))
+        if outcome.unfinished:
+            raise outcome.unfinished(reply)
         return reply
 
-    def _explain(self, error: Exception, had_pictures: bool) -> LLMError:
-        status = getattr(error, "status_code", None)
-        said = str(error).replace(self._key, "[key]") if len(self._key) > 3 else str(error)
-        said = " ".join(said.split())[:400]
-        said = "".join(filter(str.isprintable, said))
-        if status == 429 or "rate_limit_error" in said:
-            return RateLimitError(f"{self.name} hit a rate limit or quota. Try later. ({said})")
-        blames_pictures = ABOUT_PICTURES.search(said.replace(self._model, "?"))
-        if had_pictures and (status == 413 or (status in REFUSALS and blames_pictures)):
-            return PicturesRefusedError(f"{self.name} did not take the pictures. ({said})")
-        if status in (401, 403):
-            variable = key_variable(self.provider)
-            return SetupError(f"{self._server} did not accept the key in {variable}. ({said})")
+    def _persist(self, messages: Sequence[Message]) -> Outcome:
+        options, had_pictures = self._options, bool(pictures_in(messages))
+        seconds = 0.0 if self._given_up else options.wait
+        patience = Patience(self.name, seconds, options.attempts, self._interrupts.check)
+        while True:
+            start, made = time.monotonic(), dict(self._concessions)
+            try:
+                return self._interrupts.run(lambda: self._request(messages))
+            except Exception as error:
+                # The SDKs do not validate answers, so a wrong server's can raise anything. The
+                # error goes no further, since it may quote the key.
+                failure = failure_of(error, self._key)
+            self._reached |= not failure.unreachable
+            if had_pictures and self._blames_pictures(failure):
+                raise PicturesRefusedError(
+                    f"{self.name} did not take the pictures. ({failure.said})"
+                )
+            if not failure.passing:
+                if not self._concede(failure, made):
+                    raise self._refusal(failure, had_pictures)
+            elif not patience.wait(failure, time.monotonic() - start, reached_before=self._reached):
+                self._given_up = True
+                raise self._outage(failure, patience.account)
+
+    def _concede(self, failure: Failure, made: dict[str, int]) -> bool:
+        if failure.status not in (400, 404, 422):
+            return False
+        if not (concession := self._concession(failure.said, made)):
+            return False
+        name, figure, notice = concession
+        if notice and name not in self._concessions:
+            logger.warning("%s %s (%s)", self.name, notice, failure.said)
+        self._concessions[name] = figure
+        return True
+
+    def _blames_pictures(self, failure: Failure) -> bool:
+        said = re.sub(rf"(?<!\w){re.escape(self._model)}(?!\w)", "?", failure.said)
+        words = ABOUT_PICTURES.search(said)
+        return failure.status == 413 or bool(failure.status in REFUSALS and words)
+
+    def _refusal(self, failure: Failure, had_pictures: bool) -> SetupError:
+        server, status, said = self._address.name, failure.status, failure.said
+        if status == 401 or (status in (400, 403) and re.search(r"(?i)api.?key", said)):
+            return SetupError(f"{server} did not accept the key in {self._variable}: {said}", "key")
         if status == 404:
             return SetupError(
-                f"{self._server} has no model {self._model!r}, or the URL is wrong: OpenAI's"
-                f" usually ends in /v1, and Anthropic's does not. ({said})"
+                f"{server} has no model {self._model!r}, or the URL is wrong: OpenAI's usually"
+                f" ends in /v1, and Anthropic's does not. It said: {said}",
+                "model",
             )
-        hint = " If the model cannot see, add the option pictures=false." * had_pictures
-        if status:
-            return ProviderError(f"{self._server} failed to answer for {self.name}. ({said}){hint}")
-        return ProviderError(
-            f"No usable answer came from {self._server} for {self.name}."
-            f" ({type(error).__name__}: {said}){hint}"
-        )
+        if status is None:
+            return SetupError(f"No usable answer came from {server}. Is the URL right? ({said})")
+        blind = had_pictures and status in REFUSALS
+        hint = "\nIf the model cannot see, add the option pictures=false." * blind
+        return SetupError(f"{server} turned down the request for {self.name}: {said}{hint}")
 
+    def _outage(self, failure: Failure, account: str) -> LLMError:
+        server, said = self._address.name, failure.said
+        if failure.retry_after and failure.retry_after >= 1:
+            said += f"\nIt asks for a wait of {duration(failure.retry_after)}."
+        if failure.status == 429:
+            return RateLimitError(f"{self.name} met a rate limit{account}: {said}")
+        if failure.unreachable:
+            return ProviderError(f"{server} could not be reached{account}: {said}")
+        return ProviderError(f"{server} failed to answer for {self.name}{account}: {said}")
 
-def _read_key(variable: str, *, required: bool) -> str:
-    key = os.environ.get(variable, "").strip()
-    if required and not key:
-        raise InputError(
-            f"The key is missing: set {variable}. With no key, name a local server with"
-            " PROVIDER/MODEL,url=URL, or use exchange/DIR."
-        )
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
-    return key or "no-key-needed"
+    def _cost(self, reply: Reply) -> float | None:
+        if not reply.tokens:  # the server does not count them
+            return None
+        if self._options.price:
+            return given_cost(reply, self._options.price)
+        return listed_cost(reply, self.provider, self._model, self._address.base)
 
-
-def _server_name(url: str) -> str:
-    """The part of `url` that is safe to show."""
-    try:
-        parts = HttpUrl(url)
-    except ValidationError:
-        raise InputError("The LLM's URL must look like http://localhost:8080/v1.") from None
-    if parts.password:
-        raise InputError("The LLM's URL holds a password. Put it in the key's variable instead.")
-    return f"{parts.host}:{parts.port}"
-
-
-def _encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
-    return text.encode(errors="replace").decode()
+    def _clean(self, text: str) -> str:
+        """Without the key, or half of a surrogate pair, which JSON can carry and UTF-8 cannot."""
+        return text.encode(errors="replace").decode().replace(self._secret, "[key]")

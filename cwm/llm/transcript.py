@@ -13,22 +13,27 @@ from typing import Literal
 from pydantic import BaseModel
 
 from cwm.game import cache
+from cwm.game.bill import Bill
 from cwm.game.files import parse, write_atomic
 from cwm.llm.client import (
     LLM,
     BudgetError,
+    CostLimitError,
     CutReplyError,
     Message,
     PicturesRefusedError,
     RefusalError,
     Reply,
+    SetupError,
     UnfinishedReplyError,
     flatten,
     pictures_in,
     sees_pictures,
 )
-from cwm.llm.numbering import PROMPT, REPLY, next_stem
+from cwm.llm.numbering import PROMPT, REASONING, REPLY, next_stem
+from cwm.llm.prices import require_price
 from cwm.llm.prompt_files import prompt_files
+from cwm.report.bills import stopped_at
 
 RECEIPT = ".call.json"
 UNFINISHED: dict[str, type[UnfinishedReplyError]] = {"cut": CutReplyError, "refused": RefusalError}
@@ -47,6 +52,14 @@ class Receipt(BaseModel):
     outcome: Outcome
     input_tokens: int
     output_tokens: int
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost: float | None = None
+    room: str | None = None  # the options that decide where a reply is cut
+
+    @property
+    def bill(self) -> Bill:
+        return Bill.model_validate(self.model_dump() | {"calls": 1})
 
 
 @dataclass(frozen=True)
@@ -56,8 +69,15 @@ class Answered:
     id: str  # the same when a later run replays it
     kind: str
     replayed: bool
-    input_tokens: int
-    output_tokens: int
+    bill: Bill
+
+    @property
+    def input_tokens(self) -> int:
+        return self.bill.input_tokens
+
+    @property
+    def output_tokens(self) -> int:
+        return self.bill.output_tokens
 
 
 class Transcript:
@@ -69,17 +89,22 @@ class Transcript:
         folder: Path,
         *,
         max_calls: int,
+        max_cost: float | None = None,
         on_progress: Callable[["Transcript"], None] | None = None,
     ) -> None:
+        if max_cost is not None:
+            require_price(llm)
         self.llm = llm
         self.folder = folder
         self.max_calls = max_calls
+        self.max_cost = max_cost
         self.answered: list[Answered] = []
         self._asked: Counter[str] = Counter()  # by request
         self._on_progress = on_progress
         self._lock = threading.Lock()
         self._pending = 0
-        self._saved = _saved_calls(folder)
+        self._room: str | None = getattr(llm, "room", None)
+        self._saved = _saved_calls(folder, self._room)
 
     @property
     def calls(self) -> int:
@@ -94,12 +119,8 @@ class Transcript:
         return Counter(call.kind for call in self.answered)
 
     @property
-    def input_tokens(self) -> int:
-        return sum(call.input_tokens for call in self.answered)
-
-    @property
-    def output_tokens(self) -> int:
-        return sum(call.output_tokens for call in self.answered)
+    def bill(self) -> Bill:
+        return sum((call.bill for call in self.answered), Bill())
 
     @property
     def remaining(self) -> int:
@@ -133,8 +154,10 @@ class Transcript:
                     f"All {self.max_calls} LLM calls are spent. Run the same command with a"
                     " higher --max-calls to go on from here."
                 )
-            self._pending += 1
             saved = self._saved[request].pop(0) if self._saved.get(request) else None
+            if not saved:
+                self._check_cost()
+            self._pending += 1
         try:
             receipt, text = saved or self._call(kind, messages, request)
         except BaseException:
@@ -144,20 +167,21 @@ class Transcript:
         with self._lock:
             self._pending -= 1
             self._asked[request] += 1
-            self.answered.append(
-                Answered(
-                    f"{request[:12]}-{self._asked[request]}",
-                    kind,
-                    saved is not None,
-                    receipt.input_tokens,
-                    receipt.output_tokens,
-                )
-            )
+            id = f"{request[:12]}-{self._asked[request]}"
+            self.answered.append(Answered(id, kind, saved is not None, receipt.bill))
         if self._on_progress:
             self._on_progress(self)
         if error := UNFINISHED.get(receipt.outcome):
             raise error(Reply(text, receipt.input_tokens, receipt.output_tokens))
         return text
+
+    def _check_cost(self) -> None:
+        if self.max_cost is None:
+            return
+        if any(call.bill.cost is None and not call.replayed for call in self.answered):
+            raise SetupError(f"{self.llm.name} counts no tokens, so --max-cost cannot hold it.")
+        if (cost := sum(call.bill.cost or 0.0 for call in self.answered)) >= self.max_cost:
+            raise CostLimitError(stopped_at(cost), self.bill)
 
     def _call(self, kind: str, messages: Sequence[Message], request: str) -> tuple[Receipt, str]:
         if pictures_in(messages) and not sees_pictures(self.llm):
@@ -182,9 +206,11 @@ class Transcript:
             llm=self.llm.name,
             request=request,
             outcome=outcome,
-            input_tokens=reply.input_tokens,
-            output_tokens=reply.output_tokens,
+            room=self._room,
+            **reply.bill.model_dump(exclude={"calls"}),
         )
+        if reply.reasoning:
+            write_atomic(self.folder / (stem + REASONING), reply.reasoning)
         write_atomic(self.folder / (stem + REPLY), reply.text)
         write_atomic(self.folder / (stem + RECEIPT), receipt.model_dump_json(indent=2) + "\n")
         return receipt, reply.text
@@ -195,8 +221,11 @@ def _content(messages: Sequence[Message]) -> list[str]:
     return [flatten(messages), *pictures]
 
 
-def _saved_calls(folder: Path) -> dict[str, list[tuple[Receipt, str]]]:
-    """The answers that earlier runs got to each request, oldest first."""
+def _saved_calls(folder: Path, room: str | None) -> dict[str, list[tuple[Receipt, str]]]:
+    """The answers that earlier runs got to each request, oldest first.
+
+    A reply that was cut under other options than today's is left out, and so asked for afresh.
+    """
     saved: dict[str, list[tuple[Receipt, str]]] = {}
     for path in sorted(folder.glob(f"*{RECEIPT}")):
         reply = path.with_name(path.name.removesuffix(RECEIPT) + REPLY)
@@ -206,5 +235,6 @@ def _saved_calls(folder: Path) -> dict[str, list[tuple[Receipt, str]]]:
         except (ValueError, FileNotFoundError):
             logger.warning("The saved call %s is damaged, and will be made again.", path)
             continue
-        saved.setdefault(receipt.request, []).append((receipt, text))
+        if receipt.outcome != "cut" or receipt.room in (None, room):
+            saved.setdefault(receipt.request, []).append((receipt, text))
     return saved

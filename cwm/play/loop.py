@@ -7,13 +7,17 @@ from typing import Any
 
 from cwm.agents.protocol import Agent, Decision, ForfeitError, Turn, VoidGameError
 from cwm.errors import InputError
+from cwm.game.bill import Bill
+from cwm.game.calls import Call
 from cwm.game.contract import CHANCE, Engine
 from cwm.game.line import Line
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed, returns_of
 from cwm.game.records import Forfeit, Record, Step, origin_of
+from cwm.game.spelling import respelt
 from cwm.play.chance import deal
 from cwm.play.forfeits import forfeited
+from cwm.play.meter import Meter
 from cwm.play.spending import Spending
 
 MAX_REASON_LENGTH = 500
@@ -30,11 +34,12 @@ def play_game(
     game_id: str,
     paper: bool = False,
     names: Sequence[str] | None = None,
+    meter: Meter | None = None,
 ) -> Record:
     """Play one game with `agents` by seat, to its end or its cap. `seed` alone decides the deal.
 
     An agent that raises or moves illegally forfeits. `VoidGameError`, `InputError` and the
-    referee's `ModelError` reach the caller.
+    referee's `ModelError` reach the caller, as does the `meter`'s `AllowanceSpentError`.
     """
 
     def choose(turn: Turn) -> str | Decision:
@@ -42,9 +47,19 @@ def play_game(
         shown = not paper or getattr(agent, "needs_legal_actions", False)
         return agent.act(turn if shown else replace(turn, legal_actions=None))
 
-    game = Game(pack, referee, seed=seed, game_id=game_id)
-    while not game.over:
-        game.step(choose)
+    meter = meter or Meter()
+    begun, earlier = meter.begun.get(game_id), len(meter.calls)
+    game = Game(pack, referee, seed=seed, game_id=game_id, actions=begun.actions if begun else ())
+    game.calls = meter.calls
+    if begun:
+        game.carry_over(begun)
+    try:
+        while not game.over:
+            meter.check()
+            game.step(choose)
+    finally:
+        if not game.over and len(meter.calls) > earlier:
+            meter.adjourned.append(game.record(names))
     return game.record(names)
 
 
@@ -59,6 +74,7 @@ class Game:
         self.line = Line(referee, actions, turn_cap=pack.settings.turn_cap)
         self.spent = [Spending() for _ in range(pack.players)]
         self.forfeit: Forfeit | None = None
+        self.calls: list[Call] = []
         self._id = game_id
         # Agents get a digest in place of the id, which could tell them that a deal is a repeat.
         self._alias = f"{derive_seed(seed, 'alias', game_id):016x}"
@@ -97,6 +113,11 @@ class Game:
         line.push(decision.action)
         return decision
 
+    def carry_over(self, begun: Record) -> None:
+        """Count what was spent, and what went wrong, before the game was adjourned."""
+        self.spent = [Spending.of(usage) for usage in begun.usage or ()]
+        self._first_faults = dict(begun.model_extra or {})
+
     def take_back(self, length: int) -> None:
         """Go on from the position after `length` actions. What was spent stays spent."""
         self.line.cut(length)
@@ -129,10 +150,19 @@ class Game:
         spent, start = self.spent[turn.player], time.perf_counter()
         try:
             decision = ask(choose, turn)
+        except (ForfeitError, VoidGameError) as error:
+            self._keep(error.calls, turn.player)
+            if isinstance(error, VoidGameError):
+                spent.tokens += sum(call.bill.tokens for call in error.calls)
+            raise
         finally:
             spent.moves += 1
             spent.seconds += time.perf_counter() - start
         spent.add(decision)
+        if decision.calls:  # an LLM that is shown no list of moves may spell one otherwise
+            self._keep(decision.calls, turn.player)
+            meant = respelt(decision.action, self.line.position.legal_actions)
+            decision = replace(decision, action=meant or decision.action)
         faults = {"first_mismatch": decision.mismatch, "first_fallback": decision.fallback}
         for key, reason in faults.items():
             if reason:
@@ -141,6 +171,12 @@ class Game:
         if decision.action not in self.line.position.legal_actions:
             raise ForfeitError(f"Illegal move {repr(decision.action)[:100]}")
         return decision
+
+    def _keep(self, calls: Sequence[Call], seat: int) -> None:
+        place = {"id": self._id, "step": len(self.line.actions), "seat": seat}
+        for call in calls:
+            self.calls.append(call.model_copy(update=place))
+            self.spent[seat].bill = (self.spent[seat].bill or Bill()) + call.bill
 
 
 def ask(choose: Choose, turn: Turn) -> Decision:

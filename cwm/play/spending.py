@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from cwm.agents.protocol import Decision, ForfeitError
+from cwm.game.bill import Bill
 from cwm.game.records import Usage
 
 MAX_NOTE_LENGTH = 200
@@ -21,11 +22,13 @@ class Spending:
     fallbacks: int = 0
     notes: Counter[str] = field(default_factory=Counter)
     tier: str | None = None
+    bill: Bill | None = None
 
     @classmethod
     def of(cls, usage: Usage) -> Self:
         stored = usage.model_dump(include=set(Usage.model_fields))
         stored["notes"] = Counter(usage.notes)
+        stored["bill"] = usage.bill
         return cls(**stored)
 
     def add(self, decision: Decision) -> None:

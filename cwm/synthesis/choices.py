@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cwm.errors import InputError
+from cwm.llm.prices import check_max_cost
 
 LIMITS = {"max_calls": (1, 10_000), "samples": (1, 16), "faster": (0, 20), "values": (0, 16)}
 
@@ -10,6 +11,7 @@ LIMITS = {"max_calls": (1, 10_000), "samples": (1, 16), "faster": (0, 20), "valu
 @dataclass(frozen=True, kw_only=True)
 class Choices:
     max_calls: int = 30  # LLM calls in all, replayed ones included
+    max_cost: float | None = None  # in US dollars, likewise
     samples: int = 1  # models written side by side
     faster: int = 1  # rounds of asking for a faster kernel
     values: int = 3  # value functions to try
@@ -22,6 +24,7 @@ class Choices:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        check_max_cost(self.max_cost)
         for name, (lowest, highest) in LIMITS.items():
             if not lowest <= (value := getattr(self, name)) <= highest:
                 flag = "--" + name.replace("_", "-")

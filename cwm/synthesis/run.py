@@ -32,6 +32,7 @@ class Progress:
     tokens: int
     detail: str | None = None  # how far a long step has come
     reminder: bool = False  # the message repeats a step that is still going on
+    cost: float | None = None  # in US dollars, where the price is known
 
 
 OnProgress = Callable[[Progress], None]
@@ -50,7 +51,11 @@ class Run:
     ) -> Self:
         """A run that replays the calls that are saved in `folder`, and saves its own there."""
         transcript = Transcript(
-            llm, folder, max_calls=choices.max_calls, on_progress=lambda _: run.say(None)
+            llm,
+            folder,
+            max_calls=choices.max_calls,
+            max_cost=choices.max_cost,
+            on_progress=lambda _: run.say(None),
         )
         run = cls(transcript, choices, on_progress)
         return run
@@ -63,10 +68,9 @@ class Run:
         self, message: str | None, *, detail: str | None = None, reminder: bool = False
     ) -> None:
         if self.on_progress:
-            calls = self.transcript
-            tokens = calls.input_tokens + calls.output_tokens
+            replayed, bill = self.transcript.replayed, self.transcript.bill
             self.on_progress(
-                Progress(message, calls.calls, calls.replayed, tokens, detail, reminder)
+                Progress(message, bill.calls, replayed, bill.tokens, detail, reminder, bill.cost)
             )
 
     def tell(self, detail: str) -> None:

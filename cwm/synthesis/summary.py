@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from cwm.errors import InputError
+from cwm.game.bill import Bill
 from cwm.game.contract import Tier
 from cwm.game.files import parse, read_text
 from cwm.llm.transcript import Answered
@@ -63,7 +64,10 @@ class Summary(BaseModel):
     calls_by_kind: dict[str, int] = {}
     earlier_calls: int = 0  # by the runs that made the pack which this one repaired
     input_tokens: int = 0
+    cached_tokens: int = 0  # those of the input that the provider read from its cache
     output_tokens: int = 0
+    reasoning_tokens: int = 0  # those of the output
+    cost: float | None = None  # in US dollars, if every call's price is known
     seed: int = 0
     evidence: Literal["referee", "records", "rules"] = "rules"
     referee: str | None = None
@@ -86,18 +90,18 @@ class Summary(BaseModel):
     values: dict[str, Any] | None = None
     extensions: list[Extension] = []
 
+    @property
+    def bill(self) -> Bill:
+        return Bill.model_validate(vars(self))
+
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
     def counting(self, calls: Sequence[Answered]) -> Self:
         """With `calls` added to the counts."""
         kinds = Counter(self.calls_by_kind) + Counter(call.kind for call in calls)
-        return self.but(
-            calls=self.calls + len(calls),
-            calls_by_kind=dict(sorted(kinds.items())),
-            input_tokens=self.input_tokens + sum(call.input_tokens for call in calls),
-            output_tokens=self.output_tokens + sum(call.output_tokens for call in calls),
-        )
+        bill = sum((call.bill for call in calls), self.bill)
+        return self.but(calls_by_kind=dict(sorted(kinds.items())), **bill.model_dump())
 
 
 def read_summary(folder: Path) -> Summary | None:

@@ -16,6 +16,9 @@ def profile(readable: Iterable[str], *, hidden: Iterable[str]) -> str:
     rules = [
         "(version 1)",
         "(deny default)",
+        # Not covered by the default: other processes' arguments and environment could be read.
+        "(deny process-info*)",
+        "(allow process-info* (target self))",
         "(allow signal (target self))",
         "(allow file-read-metadata)",
         '(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu."))',

@@ -35,6 +35,14 @@ json_values = st.recursive(
         f"<think>\n```python\n{CODE * 5}```\n</think>\n```python\n{CODE}```",
         "1. The file:\n   ```python\n   def f():\n       return [1, 2, 3]\n   ```",
         CODE,
+        f"```python\n{CODE * 2}```\nNo.\n</think>\n{CODE}",
+        f"```python\n{CODE * 2}```\nNo.</think>```python\n{CODE}```",
+        f"Here is the file: ```python\n{CODE}```\nAnd use it so: ```python\nf()\n```",
+        f"```python\n{CODE.rstrip()}```",
+        f"```python\n{CODE}``` That is all.",
+        f"```python\n{CODE}```\n```python\n{'print(f())' * 9}\n```",
+        f"```python\n{CODE}```\n```python\ndef test():\n    assert {'f() and ' * 9}1\n```",
+        f"```python\n{CODE}{'# a long draft' * 9}\n```\nShorter:\n```python\n{CODE}```",
     ],
 )
 def test_the_file_is_found(reply):
@@ -86,7 +94,24 @@ def test_no_part_of_broken_json_is_taken(reply):
         ("Move: 3 or 4", "3 or 4"),
         ("Move: 34", "34"),
         ("Move: take", "take"),
-        ("Move: 8/5*", "8/5*"),
+        ("Move: 8/5*", "8/5"),
+        ("Move: 13/7", "13/7*"),
+        ("Move: 4+", "4"),
+        ("Move: **Take-1!**", "take 1"),
+        ("Move: $\\boxed{4}$", "4"),
+        ("Move: x 0 1", "x(0,1)"),
+        ("Move: -3", "-3"),
+        ("Move: 3\nWait, the other is stronger. Actually, Move: 4", "4"),
+        ("Move: 3\nThat loses.\nCorrected move: 4", "4"),
+        ("Move: 3. No, sorry, Move: 4", "4"),
+        ("Move: 3\nThat loses, so my move: 4", "4"),
+        ("Move: 3\n**Correction:** Move: 4", "4"),
+        ("Move: 3\nHmm — **revised answer:** 4", "4"),
+        ("Move: 3\nIf they block, my move: 4", "3"),
+        ("Move: 3\nThe opponent's move: 4\nNext move: 4", "3"),
+        ("Move: 3\nNo.\n</think>\n\n4", "4"),
+        ("Move: 3\nNo.</think>Move: 4", "4"),
+        ("Move: 3\nNo.</think>I cannot say.", None),
         ("**Move:** `take 1`.", "take 1"),
         ("**Move**: **4**", "4"),
         ("**Move: 13/7***", "13/7*"),
@@ -110,6 +135,12 @@ def test_the_last_stated_move_is_taken_and_never_replaced(reply, move):
 def test_without_legal_moves_only_decoration_is_removed():
     assert extract_move("**Move: `Take 1`**") == "Take 1"
     assert extract_move("Move: 13/7*") == "13/7*"
+
+
+def test_a_spelling_that_fits_two_moves_is_neither():
+    assert extract_move("Move: Rd1", ["Rd1+", "Rd1#"]) == "Rd1"
+    assert extract_move("Move: 7f+", ["7f", "7f+"]) == "7f+"
+    assert extract_move("Move: bb4+", ["Bb4", "bb4"]) == "bb4"
 
 
 def test_case_is_not_guessed_where_it_matters():
@@ -138,5 +169,5 @@ def test_json_survives_a_fence(value):
 
 @given(noise)
 def test_quoted_text_cannot_close_its_fence(text):
-    text = "start" + text.replace("\0", "").replace("\r", "") + "end"
+    text = "start" + text.replace("\0", "").replace("\r", "").replace("</", "") + "end"
     assert extract_code("Here:\n" + fenced(text, "python")) == text + "\n"

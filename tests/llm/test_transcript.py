@@ -3,9 +3,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cwm.errors import InputError
-from cwm.llm.client import BudgetError, CutReplyError, RateLimitError, RefusalError, Reply
+from cwm.llm.client import (
+    BudgetError,
+    CostLimitError,
+    CutReplyError,
+    RateLimitError,
+    RefusalError,
+    Reply,
+)
+from cwm.llm.providers import open_llm
 from cwm.llm.transcript import Transcript
-from support.llm import ScriptedLLM
+from support.llm import Answer, LLMServer, ScriptedLLM
 
 
 def run(folder, *answers, max_calls=10, name="scripted", **options):
@@ -18,7 +26,7 @@ def test_calls_are_saved_counted_and_reported(tmp_path):
     assert [transcript.ask("model", "a"), transcript.ask("kernel", "b")] == ["A", "B"]
     assert seen == [(1, 9), (2, 8)]
     assert transcript.calls_by_kind == {"model": 1, "kernel": 1}
-    assert (transcript.input_tokens, transcript.output_tokens) == (20, 6)
+    assert (transcript.bill.input_tokens, transcript.bill.output_tokens) == (20, 6)
     assert (tmp_path / "0002-kernel.prompt.md").read_text() == "b"
     assert (tmp_path / "0002-kernel.reply.md").read_text() == "B"
 
@@ -45,8 +53,44 @@ def test_an_unfinished_reply_counts_and_is_replayed(tmp_path, error):
         transcript = transcript or run(tmp_path)
         with pytest.raises(error):
             transcript.ask("model", "a")
-        assert (transcript.calls, transcript.output_tokens) == (1, 2)
+        assert (transcript.calls, transcript.bill.output_tokens) == (1, 2)
     assert (tmp_path / "0001-model.reply.md").read_text() == "Half"
+
+
+def test_a_cut_reply_is_asked_for_again_once_there_is_other_room(tmp_path):
+    with LLMServer(Answer("Whole"), Answer("Half", "cut"), Answer("More")) as server:
+
+        def ask(options):
+            transcript = Transcript(open_llm(server.llm("openai") + options), tmp_path, max_calls=2)
+            return transcript.ask("model", "a"), transcript.ask("model", "b")
+
+        for options in (",max_tokens=100", ",max_tokens=100,temperature=1"):
+            with pytest.raises(CutReplyError):
+                ask(options)
+        assert ask(",max_tokens=8000") == ask(",max_tokens=100,effort=low") == ("Whole", "More")
+    assert len(server.requests) == 3
+
+
+def test_a_limit_on_cost_stops_new_calls_and_never_saved_ones(tmp_path):
+    with LLMServer(Answer("Fine")) as server:
+        llm = open_llm(server.llm("openai") + ",price=0/100000")
+        for max_cost, calls in ((1, 2), (0.1, 2), (2, 3)):
+            transcript = Transcript(llm, tmp_path, max_calls=9, max_cost=max_cost)
+            with pytest.raises(CostLimitError, match=f"{0.7 * calls:.2f}"):
+                while True:
+                    transcript.ask("model", "a")
+            assert transcript.calls == len(server.requests) == calls
+
+
+def test_a_limit_on_cost_that_cannot_be_kept_is_refused(tmp_path):
+    with LLMServer(Answer("Fine", usage={})) as server:
+        with pytest.raises(InputError, match="price=3/15"):
+            Transcript(open_llm(server.llm("openai")), tmp_path, max_calls=9, max_cost=1)
+        llm = open_llm(server.llm("openai") + ",price=1/1")
+        transcript = Transcript(llm, tmp_path, max_calls=9, max_cost=1)
+        transcript.ask("model", "a")
+        with pytest.raises(InputError, match="counts no tokens"):
+            transcript.ask("model", "a")
 
 
 def test_a_call_without_an_answer_costs_nothing(tmp_path):

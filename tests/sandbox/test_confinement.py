@@ -171,5 +171,7 @@ def test_numba_compiles_pickles_and_runs_on_threads(either_kernel):
 
 def test_the_macos_profile_denies_by_default_and_hides_last():
     rules = seatbelt.profile(['/my "env"'], hidden=['/my "env"/cwm']).splitlines()
+    about_processes = [rule for rule in rules if "process-info" in rule]
+    assert about_processes == ["(deny process-info*)", "(allow process-info* (target self))"]
     assert rules[1] == "(deny default)"
     assert rules[-1] == r'(deny file-read* (subpath "/my \"env\"/cwm"))'

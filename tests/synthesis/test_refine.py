@@ -9,7 +9,7 @@ from cwm.errors import ModelError
 from cwm.game.code import Part
 from cwm.llm.client import CutReplyError, RateLimitError, Reply
 from cwm.llm.transcript import Transcript
-from cwm.synthesis.asking.refine import Candidate, Grade, Task, choose, refine
+from cwm.synthesis.asking.refine import REPEATING, Candidate, Grade, Task, choose, refine
 from cwm.synthesis.choices import Choices
 from cwm.synthesis.run import Run, concurrently
 from support.synthesis import Replier
@@ -77,6 +77,16 @@ def test_unusable_replies_stop_the_loop_and_a_rerun_tries_anew(tmp_path):
     attempt = refine(run, task())
     assert attempt.best is None
     assert run.transcript.calls == 3 and "no code" in attempt.shortfall
+    assert refine(run_with(llm, tmp_path), task()).code
+
+
+def test_an_llm_that_repeats_itself_is_asked_no_more_until_a_rerun(tmp_path):
+    llm = Replier(
+        model=["x = 7\n", "x = 3\n", "x = 7\n", "# Fixed.\nx = 3\n", "x = 3\n", "x = 10\n"]
+    )
+    best = refine(run_with(llm, tmp_path), task()).best
+    assert (best.code, best.failures) == ("x = 7\n", ["only 7 pass", REPEATING])
+    assert len(llm.prompts["model"]) == 5
     assert refine(run_with(llm, tmp_path), task()).code
 
 

@@ -47,6 +47,7 @@ class Leaderboard(BaseModel):
     games: int
     capped: int = 0
     missing: int  # planned games without a result
+    stopped_at_cost: float | None = None  # in dollars, if those are missing for want of money
     agents: list[Standing]  # over all games, best first
     by_game: list[GameBoard]
 

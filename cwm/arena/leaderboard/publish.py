@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cwm.arena.leaderboard.board import GameBoard, Leaderboard, Standing
-from cwm.arena.scoring.columns import results_grid
+from cwm.arena.scoring.columns import bill_lines, results_grid
 from cwm.arena.scoring.results import Result
 from cwm.game.files import write_atomic
 from cwm.report.grid import NOTHING, Grid, percent
@@ -55,7 +55,7 @@ def sections(board: Leaderboard) -> list[Section]:
             game.agents,
             _grid(game.agents, cooperative=game.cooperative),
             _seats(game),
-            _notes(game),
+            [*_notes(game), *bill_lines(game.agents)],
             game.caveats,
         )
         for game in board.by_game

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from cwm.arena.scoring.results import Result
+from cwm.report.bills import dollars, itemized
 from cwm.report.grid import NOTHING, Grid, percent
+from cwm.report.text import counted
 
 
 def results_grid(
@@ -25,12 +27,21 @@ def results_grid(
         "Forfeits": [str(r.forfeits) for r in results],
         "s/move": [_seconds(r.seconds_per_move) for r in results],
         "Tokens": [f"{r.tokens:,}" if r.tokens else None for r in results],
+        "Cost": [dollars(r.bill.cost) if r.bill and r.bill.cost else None for r in results],
         "Mismatches": [f"{r.mismatches:,}" if r.mismatches else None for r in results],
         "Fallbacks": [f"{r.fallbacks:,}" if r.fallbacks else None for r in results],
     }
     shown = {title: cells for title, cells in columns.items() if any(cells)}
     rows = zip(*shown.values(), strict=True)
     return Grid(list(shown), [[cell or NOTHING for cell in row] for row in rows])
+
+
+def bill_lines(results: Sequence[Result]) -> list[str]:
+    return [
+        f"{r.name} made {counted(r.bill.calls, 'call')}: {itemized(r.bill)}."
+        for r in results
+        if r.bill
+    ]
 
 
 def _mean_return(result: Result) -> str | None:

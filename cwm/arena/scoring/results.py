@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from cwm.arena.scoring.tally import GameTally, Totals
+from cwm.game.bill import Bill
 from cwm.report.caveats import capped_games, failures
 
 
@@ -25,6 +26,7 @@ class Result(BaseModel):
     return_interval: tuple[float, float] | None = None
     seconds_per_move: float
     tokens: int
+    bill: Bill | None = None  # of an `llm:` player, unless some of its records lack one
     mismatches: int
     fallbacks: int = 0  # moves played at random or by a stand-in, because something failed
     notes: dict[str, int] = {}  # what went wrong, with the number of moves that it touched
@@ -34,11 +36,14 @@ class Result(BaseModel):
 
 
 def summarize(name: str, totals: Totals) -> Result:
+    figures = dict(vars(totals))
+    if not totals.bill.calls or totals.bill.tokens != totals.tokens:
+        del figures["bill"]
     return Result(
         name=name,
         score=totals.score,
         seconds_per_move=round(totals.seconds / max(totals.moves, 1), 6),
-        **vars(totals),
+        **figures,
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field
 
 from cwm.arena.tables.schedule import label_in
+from cwm.game.bill import Bill
 from cwm.game.outcome import has_winners, outcomes, standing, team_scores
 from cwm.game.pack import Pack
 from cwm.game.records import Record, Step
@@ -41,6 +42,7 @@ class Totals:
     tokens: int = 0
     mismatches: int = 0
     fallbacks: int = 0
+    bill: Bill = field(default_factory=Bill)
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{key: value + vars(other)[key] for key, value in vars(self).items()})
@@ -108,6 +110,8 @@ class GameTally:
                 totals.moves += usage.moves
                 totals.seconds += usage.seconds
                 totals.tokens += usage.tokens
+                if usage.bill:
+                    totals.bill += usage.bill
                 totals.mismatches += usage.mismatches
                 totals.fallbacks += usage.fallbacks
                 for note, moves in (usage.notes or {}).items():

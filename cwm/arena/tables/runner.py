@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
+from cwm.arena.tables.ledger import Ledger
 from cwm.arena.tables.pools import Pool
 from cwm.arena.tables.schedule import Pairing, Played
 from cwm.arena.tables.table import Batch, BatchResult, check_entrant
@@ -16,6 +17,7 @@ MAX_BATCH = 500
 MAX_VOIDS_IN_A_ROW = 5  # then the rest of the pairing waits for the next pass
 MAX_FRUITLESS_PASSES = 3
 PAUSE_SECONDS = 2.0
+GRACE_SECONDS = 15.0  # for other tables to meet the same refusal, and hand in what was paid for
 
 logger = logging.getLogger("cwm")
 
@@ -27,19 +29,25 @@ def check_entrants(pairings: Sequence[Pairing]) -> None:
 
 
 def play_missing(
-    pairings: Sequence[Pairing], played: Played, pool: Pool, keep: Callable[[list[str]], None]
+    pairings: Sequence[Pairing],
+    played: Played,
+    pool: Pool,
+    keep: Callable[[list[str]], None],
+    ledger: Ledger,
 ) -> int:
     """Hand each batch's record lines to `keep`, which adds them to `played`.
 
-    Returns the number of games that stayed void.
+    Returns the number of games that stayed void, or that the `ledger` could not afford.
     """
     fruitless = 0
     missing = sum(map(played.missing, pairings))
     while missing:
-        _Pass(played).run(pairings, pool, keep)
+        calls = ledger.calls
+        with ledger:
+            _Pass(played, ledger).run(pairings, pool, keep)
         before, missing = missing, sum(map(played.missing, pairings))
-        fruitless = fruitless + 1 if missing == before else 0
-        if not missing or fruitless == MAX_FRUITLESS_PASSES:
+        fruitless = fruitless + 1 if (missing, calls) == (before, ledger.calls) else 0
+        if not missing or ledger.spent or fruitless == MAX_FRUITLESS_PASSES:
             break
         time.sleep(PAUSE_SECONDS * fruitless)
     return missing
@@ -48,7 +56,8 @@ def play_missing(
 class _Pass:
     """One try at every missing game."""
 
-    def __init__(self, played: Played) -> None:
+    def __init__(self, played: Played, ledger: Ledger) -> None:
+        self._ledger = ledger
         self._played = played
         self._sizes: dict[str, int] = {}
         self._voids: Counter[str] = Counter()
@@ -59,20 +68,29 @@ class _Pass:
         batches = itertools.chain.from_iterable(map(self._batches, pairings))
         running: dict[Future[BatchResult], Batch] = {}
         while True:
-            for batch in itertools.islice(batches, max(0, pool.capacity() - len(running))):
+            capacity = pool.capacity()
+            for batch in itertools.islice(batches, max(0, capacity - len(running))):
+                self._ledger.issue(batch, capacity - len(running))
                 running[pool.submit(batch)] = batch
             if not running:
                 return
             done, _ = wait(running, return_when=FIRST_COMPLETED)
+            if any(not future.exception() and future.result().error for future in done):
+                done, _ = wait(running, timeout=GRACE_SECONDS)
+            error = None
             # Results first, so that an error beside them loses nothing.
             for future in sorted(done, key=lambda future: future.exception() is not None):
                 batch, result = running.pop(future), future.result()
+                self._ledger.settle(batch, result.meter)
                 keep(result.lines)
                 self._learn(batch, result)
+                error = error or result.error
+            if error:
+                raise error
 
     def _batches(self, pairing: Pairing) -> Iterator[Batch]:
         numbers = (n for n in range(pairing.games) if not self._played.has(pairing, n))
-        while self._voids[pairing.id] < MAX_VOIDS_IN_A_ROW:
+        while self._voids[pairing.id] < MAX_VOIDS_IN_A_ROW and self._ledger.affords(pairing):
             chosen = list(itertools.islice(numbers, self._sizes.get(pairing.id, 1)))
             if not chosen:
                 return

@@ -12,10 +12,11 @@ from cwm.agents.hosted import HostedAgent
 from cwm.agents.protocol import Agent, VoidGameError
 from cwm.agents.specs import AgentSpec, build_agent, close_agent, prepare_agent
 from cwm.arena.tables.schedule import Entrant, Pairing
-from cwm.errors import ModelError
+from cwm.errors import InputError, ModelError
 from cwm.game.contract import Engine
 from cwm.game.pack import Pack
 from cwm.play.loop import play_game
+from cwm.play.meter import AllowanceSpentError, Meter
 from cwm.referees.source import open_referee
 
 MAX_AGENTS = 6  # kept running at one table, unless a game has more seats
@@ -27,6 +28,7 @@ class Batch:
 
     pairing: Pairing
     numbers: list[int]
+    meter: Meter = field(default_factory=Meter)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class BatchResult:
     lines: list[str] = field(default_factory=list)  # a record for each game that counts
     voids: list[str] = field(default_factory=list)  # the reason for each that does not
     seconds: float = 0.0  # of play, without start-up
+    meter: Meter = field(default_factory=Meter)
+    error: InputError | None = None  # what ends the run, once the rest is kept
 
 
 class Table:
@@ -79,7 +83,13 @@ class Table:
                     game_id=pairing.game_id(number),
                     paper=pairing.conditions.protocol == "paper",
                     names=[pairing.entrants[index].name for index in seating],
+                    meter=batch.meter,
                 )
+            except AllowanceSpentError:
+                break
+            except InputError as error:
+                result.error = error
+                break
             except VoidGameError as error:
                 result.voids.append(str(error))
             except ModelError as error:
@@ -87,6 +97,7 @@ class Table:
             else:
                 result.lines.append(record.to_line())
                 result.seconds += time.perf_counter() - start
+        result.meter = batch.meter
         return result
 
     def close(self) -> None:

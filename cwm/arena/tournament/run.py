@@ -11,6 +11,7 @@ from cwm.arena.leaderboard.board import Leaderboard, build_leaderboard
 from cwm.arena.leaderboard.publish import publish
 from cwm.arena.scoring.tally import Progress, Tally
 from cwm.arena.tables.cluster import ClusterPool
+from cwm.arena.tables.ledger import Ledger
 from cwm.arena.tables.pools import local_pool
 from cwm.arena.tables.runner import check_entrants, play_missing
 from cwm.arena.tables.schedule import Protocol
@@ -40,6 +41,7 @@ def run_tournament(
     move_time: float | None = None,
     jobs: int = 1,
     cluster: str | None = None,
+    max_cost: float | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Leaderboard:
     """Play the games that `out` lacks, and write its leaderboard.
@@ -66,6 +68,7 @@ def run_tournament(
         manifest, log = _open(definition, folder)
         unfinished = [pairing for pairing in pairings if log.played.missing(pairing)]
         check_entrants(unfinished)
+        ledger = Ledger(unfinished, folder / LOG_FILE, max_cost)
         _warn_of_uneven_seats(definition)
         write_atomic(folder / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
         planned = sum(pairing.games for pairing in pairings)
@@ -82,8 +85,9 @@ def run_tournament(
         if unfinished:
             pool = ClusterPool(cluster) if cluster else local_pool(jobs)
             with contextlib.closing(pool):
-                play_missing(unfinished, log.played, pool, keep)
+                play_missing(unfinished, log.played, pool, keep, ledger)
         board = build_leaderboard(manifest, log.tally, missing=missing)
+        board.stopped_at_cost = ledger.cost if missing and ledger.spent else None
         publish(board, folder)
     for results in board.by_game:
         for caveat in results.caveats:

@@ -14,6 +14,7 @@ from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.game.settings import spell
 from cwm.game.store import known_games
+from cwm.report.bills import dollars, token_counts
 from cwm.synthesis.asking.refine import headline
 from cwm.synthesis.draft import Synthesis
 from cwm.synthesis.extend import Extended
@@ -82,10 +83,10 @@ def _facts(pack: Pack, summary: Summary) -> Iterator[str]:
     if pack.settings.turn_cap:
         yield f"  Turn cap    {pack.settings.turn_cap:,} decisions"
     kinds = ", ".join(f"{count} {kind}" for kind, count in summary.calls_by_kind.items())
-    tokens = summary.input_tokens + summary.output_tokens
     yield f"  LLM calls   {summary.calls}" + (f" ({kinds})" if kinds else "")
-    if tokens:
-        yield f"  Tokens      {summary.input_tokens:,} in, {summary.output_tokens:,} out"
+    if summary.bill.tokens:
+        yield f"  Tokens      {token_counts(summary.bill)}"
+        yield f"  Cost        {'unknown' if summary.cost is None else dollars(summary.cost)}"
     if (accuracy := summary.accuracy.transition) is not None:
         yield f"  Accuracy    {share(accuracy)} on {summary.transitions:,} fresh transitions"
     if found := summary.agreement:

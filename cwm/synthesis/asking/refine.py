@@ -20,6 +20,8 @@ PRIOR_WEIGHT = 5  # how many tries a candidate's pass rate is worth in Thompson 
 FAILURES_SHOWN = 4
 MAX_FAILURE_LENGTH = 14_000  # above what a check's own clipping of move lists and views leaves
 MAX_UNUSABLE_REPLIES = 3  # in a row
+MAX_REPEATS = 3  # replies in a row whose code has failed before
+REPEATING = "The LLM is repeating itself, so it is asked no more. Another may do better."
 LONG_FILE = 6_000  # characters, from which a repair is asked for as edits
 
 
@@ -127,8 +129,8 @@ def refine(
 
     if start is not None:
         add(start).failures[:0] = complaints
-    calls = unusable = 0
-    while calls != task.calls and unusable < MAX_UNUSABLE_REPLIES:
+    calls = unusable = repeats = 0
+    while calls != task.calls and unusable < MAX_UNUSABLE_REPLIES and repeats < MAX_REPEATS:
         if tree and tree[-1].passes:
             break
         line = list(tree) if run.choices.conversation or not tree else [choose(tree, rng)]
@@ -149,12 +151,17 @@ def refine(
                 line[-1].misfit = True
             continue
         unusable = 0
+        seen = any(_substance(node.code) == _substance(code) for node in tree)
         child = add(code)
+        repeats = repeats + (not replayed) if seen and not child.passes else 0
         if line:
             line[-1].tries += 1
             line[-1].superseded |= child.merit >= line[-1].merit
         run.say(f"{task.label}: {'passes' if child.passes else headline(child.failures[0])}")
     attempt = replace(attempt, best=max(reversed(tree), key=lambda node: node.merit, default=None))
+    if attempt.best and repeats == MAX_REPEATS:
+        run.say(f"{task.label}: {REPEATING}")
+        attempt.best.failures.insert(1, REPEATING)
     if attempt.code is not None:
         on_pass(attempt.code)
     return attempt
@@ -177,6 +184,12 @@ def headline(failure: str) -> str:
     """The start of a failure, for a line of progress."""
     text = " ".join(failure.split())
     return text if len(text) <= 150 else text[:149] + "…"
+
+
+def _substance(code: str) -> list[str]:
+    """Its lines, but for blank ones and comments."""
+    lines = (line.partition("  #")[0].rstrip() for line in code.split("\n"))
+    return [line for line in lines if line and not line.lstrip().startswith("#")]
 
 
 def _ask(run: Run, task: Task[Tests], line: Sequence[Candidate], key: str) -> str:
