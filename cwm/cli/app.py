@@ -24,6 +24,7 @@ COMMANDS = {
     "match": "Let agents play each other.",
     "record": "Write sample games to a file.",
     "replay": "Show a recorded game, move by move.",
+    "review": "Grade a game's moves, and show where it turned.",
     "new": "Make a playable game from its rules.",
     "check": "Test a game's code.",
     "repair": "Correct a game from new rules or reports.",

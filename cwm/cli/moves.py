@@ -18,11 +18,13 @@ class Usage:
 
 COMMANDS = {
     "hint": Usage("", "Ask the search what it would play in your place."),
+    "why": Usage("", "See the best few moves, what should follow, and what others may hold."),
     "undo": Usage("", "Take back your last move and the replies to it."),
     "moves": Usage("[START]", "List the legal moves, or those that start with START."),
     "board": Usage("", "Draw the board again."),
     "rules": Usage("", "Read the rules."),
     "save": Usage("[FILE]", "Save the game, to go on later with --resume."),
+    "review": Usage("", "When the game is over, see where it was won and lost."),
     "report": Usage("WORDS", "Say what the game gets wrong here, for `cwm repair`."),
     "help": Usage("", "Show this list."),
     "quit": Usage("", "Leave."),

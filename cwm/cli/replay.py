@@ -11,11 +11,9 @@ import typer
 from rich.panel import Panel
 from rich.text import Text
 
-from cwm.agents.specs import HUMAN
 from cwm.cli.board import board_panel, fault_lines, log_fault_lines, seat_panel
 from cwm.cli.calls import call_lines
 from cwm.cli.console import out, plain
-from cwm.errors import CwmError, InputError
 from cwm.game.calls import Call, calls_by_step
 from cwm.game.contract import CHANCE
 from cwm.game.engine import spell_out
@@ -23,10 +21,10 @@ from cwm.game.line import Line
 from cwm.game.outcome import outcomes
 from cwm.game.pack import Pack
 from cwm.game.records import Record, find_record
-from cwm.game.store import known_games, load_pack
 from cwm.play.narrator import Narrator
-from cwm.play.replays import pack_in_folder, stage_for
+from cwm.play.replays import NoPackError, find_stage, viewer_of
 from cwm.play.stage import Stage
+from cwm.report.text import unnumbered
 
 
 def command(
@@ -53,7 +51,7 @@ def command(
 ) -> None:
     """Show a recorded game, move by move."""
     record, count = find_record(file, number=number, id=record_id)
-    seat = _viewer(record, seat)
+    seat = viewer_of(record, seat)
     calls = calls_by_step(file.resolve(), record) if replies or prompts else {}
     with contextlib.ExitStack() as stack:
         stage = _stage(record, game, stack)
@@ -77,34 +75,13 @@ def command(
 
 
 def _stage(record: Record, game: str | None, stack: contextlib.ExitStack) -> Stage | None:
-    """What draws the boards: `game`, else the pack that it was played with, else one by name."""
-    if game:
-        return stack.enter_context(stage_for(record, load_pack(game)))
-    problem = f"No game here is named {record.game[:100]!r}."
-    if record.game_folder:
-        try:
-            return stack.enter_context(stage_for(record, pack_in_folder(record)))
-        except CwmError as error:
-            problem = f"The pack that it was played with has moved or changed. {error}"
-    if record.game in known_games():
-        if record.game_folder:
-            logging.getLogger("cwm").warning("%s Another of its name stands in.", problem)
-        return stack.enter_context(stage_for(record, load_pack(record.game)))
-    logging.getLogger("cwm").warning("%s To draw its boards, give its folder with --game.", problem)
-    return None
-
-
-def _viewer(record: Record, asked: int | None) -> int | None:
-    """The seat to keep to. A game that a person may still finish keeps its secrets."""
-    if asked is not None and asked >= len(record.returns):
-        raise InputError(f"This game has no seat {asked}. The last is {len(record.returns) - 1}.")
-    if record.viewer is not None and asked not in (None, record.viewer):
-        raise InputError(f"This record is closed-deck: it holds only --seat {record.viewer}.")
-    if record.viewer is not None:
-        return record.viewer
-    if asked is None and record.unfinished and HUMAN in (record.agents or []):
-        return (record.agents or []).index(HUMAN)
-    return asked
+    try:
+        return stack.enter_context(find_stage(record, game))
+    except NoPackError as error:
+        logging.getLogger("cwm").warning(
+            "%s To draw its boards, give its folder with --game.", error
+        )
+        return None
 
 
 def _frames(
@@ -172,7 +149,7 @@ def _name(record: Record, player: int | None) -> str:
     if player == CHANCE:
         return "Chance: "
     agent = dict(enumerate(record.agents or [])).get(player)
-    return f"Player {player} ({agent}): " if agent else f"Player {player}: "
+    return f"Player {player} ({unnumbered(agent)}): " if agent else f"Player {player}: "
 
 
 def _ending(record: Record, pack: Pack | None) -> str:

@@ -15,8 +15,11 @@ from cwm.game.engine import IllegalActionError
 from cwm.game.line import Line
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
+from cwm.game.records import Record
 from cwm.play import seating
 from cwm.play.bots import Bot
+from cwm.play.coach.coach import Coach
+from cwm.play.coach.why import Why
 from cwm.play.loop import Game, ask
 from cwm.play.narrator import Narrator
 from cwm.play.public import Public
@@ -186,6 +189,24 @@ class Session(contextlib.ExitStack):
         """What the search would play for the person in `seat`, from their view alone."""
         self._require_turn(seat)
         return ask(self._think, self._game.turn())
+
+    def why(self, seat: int) -> Why:
+        """The best few moves for the person in `seat`, and the reasons, from their view alone."""
+        self._require_turn(seat)
+        own = self._stage.in_model_format(self._line)
+        return self._coach.why(
+            replace(self._game.turn(), view=own.view(seat, self.pack.information))
+        )
+
+    def record(self) -> Record:
+        """The finished game, with every seat's secrets, as a review takes it."""
+        if not self.over:
+            raise InputError("The game is not over yet.")
+        return self._game.record([spec.text for spec in self.seats])
+
+    @cached_property
+    def _coach(self) -> Coach:
+        return self.enter_context(Coach(self.pack))
 
     def _begin(self, seed: int | None, saved: Saved | None) -> Game:
         if seed is None:

@@ -12,6 +12,11 @@ def plain(text: object) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
+def unnumbered(agent: str) -> str:
+    """Without the `#3` that tells a match's twins apart: beside a seat it reads as another seat."""
+    return re.sub(r"(?<=.)#\d+$", "", agent)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

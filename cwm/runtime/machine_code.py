@@ -16,7 +16,7 @@ class MachineCode:
     """A worker's compiled functions by name, for code that `depends_on` just these things."""
 
     def __init__(self, *depends_on: object) -> None:
-        self._key = cache.digest(_harness_version(), *depends_on)
+        self._key = cache.digest(harness_version(), *depends_on)
         self.saved: dict[str, str] = json.loads(cache.recall(_KIND, self._key) or "{}")
 
     def keep(self, made: dict[str, str]) -> None:
@@ -25,7 +25,7 @@ class MachineCode:
 
 
 @functools.cache
-def _harness_version() -> str:
+def harness_version() -> str:
     packages = map(resources.files, ("cwm.worker", "cwm.game"))  # the second for its constants
     sources = sorted(source for package in packages for source in _sources(package))
     return cache.digest(sources, sys.version, [metadata.version(p) for p in ("numba", "numpy")])

@@ -78,6 +78,11 @@ class Searcher:
     def uses_network(self) -> bool:
         return Part.FEATURES in self._parts and Part.KERNEL in self._parts
 
+    @property
+    def handicaps(self) -> dict[str, int]:
+        """A note for each thing that the search has to do without."""
+        return self._untrained | dict.fromkeys(map(_given_up, self.failures), 1)
+
     def prepare(self, options: SearchOptions | None = None) -> Tier:
         """Start the worker, compile and make room, so that a search with `options` need not."""
         self._persist(lambda program: options and program.ask(Reserve(options)))
@@ -117,7 +122,7 @@ class Searcher:
         for note in sorted(notes.keys() - self._said):
             self._said.add(note)
             log.warning("%s: %s.", self._pack.label, note.rstrip("."))
-        notes |= dict.fromkeys(map(_given_up, self.failures), 1)
+        notes |= self.handicaps
         moves, fallback = result.moves, None
         if legal_actions is not None:
             allowed = set(legal_actions)
@@ -128,6 +133,11 @@ class Searcher:
         if not moves:
             raise ModelError(result.mismatch or "The model has no move here")
         return replace(result, moves=moves, tier=self.tier, notes=notes, fallback=fallback)
+
+    def study(self, view: View, player: int, job: Callable[[Program, News], Answer]) -> Answer:
+        """Run a `job` of several calls about one view. If a part fails, the job starts again."""
+        self._game = None
+        return self._persist(lambda program: job(program, self._news(view, player)))
 
     def close(self) -> None:
         if self._program:

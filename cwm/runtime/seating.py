@@ -11,6 +11,7 @@ from cwm.runtime.lockstep import check_kernel
 from cwm.runtime.machine_code import MachineCode
 from cwm.runtime.program import Program
 from cwm.worker.calls.search import Load, PrepareCompiled, PreparePython, Table
+from cwm.worker.calls.study import BeginStudy
 
 
 def table_of(pack: Pack) -> Table:
@@ -37,7 +38,7 @@ def open_seat(pack: Pack, parts: Collection[Part]) -> Program:
     parts = set(parts) - {Part.VALUE if network else Part.FEATURES}
     # The Python tier never runs the kernel, but `value.py` may import it.
     code = pack.code(Part.MODEL, Part.KERNEL, *sorted(parts))
-    program = Program(code, [Load, *[PrepareCompiled] * compiled])
+    program = Program(code, [Load, BeginStudy, *[PrepareCompiled] * compiled])
     try:
         program.ask(Load([Part.MODEL, *sorted(parts - {Part.INFERENCE})]))
         if compiled:

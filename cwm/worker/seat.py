@@ -11,7 +11,7 @@ from cwm.game.code import Part
 from cwm.game.contract import View
 from cwm.worker import loader
 from cwm.worker.beliefs.budget import Budget
-from cwm.worker.beliefs.sampler import STOOD_IN, OnKernel, Sampler
+from cwm.worker.beliefs.sampler import STOOD_IN, Drawn, OnKernel, Sampler
 from cwm.worker.calls.search import (
     Load,
     News,
@@ -44,7 +44,7 @@ class Seat:
     def __init__(self, backend: Backend, table: Table, on_kernel: OnKernel | None = None) -> None:
         self._on_kernel = on_kernel
         self._model = loader.module(Part.MODEL)
-        self._table = table
+        self.table = table
         self.planner = Planner(backend, table)
         self._view: View = []
         self._sampler: Sampler | None = None
@@ -52,13 +52,12 @@ class Seat:
         self._pending: _Pending
 
     def start(self, call: StartSearch) -> SearchResult | None:
-        options, hidden = call.options, self._table.hidden
+        options, hidden = call.options, self.table.hidden
         self.planner.reserve(options)
         began, began_on_processor = time.perf_counter(), time.process_time()
         seconds = options.seconds or math.inf
         budget = Budget(SAMPLING_SHARE * seconds)
-        self._see(call.news)
-        sampler = self._sampler_for(call.news, same_game=call.same_game)
+        sampler = self.sampler_after(call.news, same_game=call.same_game)
         count = min(options.worlds, max(8, options.simulation_limit // 4))
         if options.hurry and call.legal and len(call.legal) == 1:
             count = 1
@@ -66,8 +65,7 @@ class Seat:
         worlds, moves, mismatch, notes = drawn.worlds, drawn.moves, drawn.mismatch, drawn.notes
         if not worlds:
             return SearchResult([], 0, 0.0, self.planner.backend.name, mismatch, notes=notes)
-        if drawn.fits and call.legal is not None and (odd := set(call.legal) ^ set(moves)):
-            differ = f"The model and the referee differ on whether {min(odd)!r} is legal"
+        if differ := _difference(drawn, call.legal):
             mismatch = mismatch or differ
             # A proof could rest on a forbidden move.
             options = replace(options, solver=False)
@@ -78,7 +76,7 @@ class Seat:
             options,
             seed=call.seed,
             same_game=call.same_game and not hidden,
-            earned=None if hidden or mismatch else self._earnings.after(self._view),
+            earned=None if mismatch else self.earned(),
             decisions_left=call.decisions_left,
         )
         deadline = began + seconds
@@ -106,16 +104,18 @@ class Seat:
             notes,
         )
 
-    def _see(self, news: News) -> None:
+    def earned(self) -> list[float] | None:
+        """By each seat so far, where that is known."""
+        return None if self.table.hidden else self._earnings.after(self._view)
+
+    def sampler_after(self, news: News, *, same_game: bool) -> Sampler:
+        """The player's sampler, once it has seen the view."""
         self._view[news.keep :] = map(tuple, news.steps)
         if news.keep < self._earnings.moves:
-            self._earnings = Earnings(self._model, self._table.players)
-
-    def _sampler_for(self, news: News, *, same_game: bool) -> Sampler:
-        """The player's sampler, once it has seen the view."""
+            self._earnings = Earnings(self._model, self.table.players)
         sampler = self._sampler
         if not (same_game and sampler and sampler.player == news.player):
-            hidden, encode = self._table.hidden, self.planner.backend.encode
+            hidden, encode = self.table.hidden, self.planner.backend.encode
             inference = loader.optional_module(Part.INFERENCE) if hidden else None
             sampler = Sampler(
                 self._model,
@@ -130,7 +130,21 @@ class Seat:
         return sampler
 
 
+def _difference(drawn: Drawn, legal: list[str] | None) -> str | None:
+    if drawn.worlds and drawn.fits and legal is not None and (odd := set(legal) ^ set(drawn.moves)):
+        return f"The model and the referee differ on whether {min(odd)!r} is legal"
+    return None
+
+
+def mismatch_of(drawn: Drawn, legal: list[str] | None) -> str | None:
+    return drawn.mismatch or _difference(drawn, legal)
+
+
 _seat: Seat
+
+
+def taken() -> Seat:
+    return _seat
 
 
 def take(seat: Seat) -> None:

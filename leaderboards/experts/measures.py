@@ -26,15 +26,19 @@ class Measure:
     def estimate(self, deals: Sequence[Sequence[Share]]) -> tuple[float, Interval | None]:
         """The games of one deal are not independent, so they count as one observation."""
         sums = [(sum(top for top, _ in deal), sum(low for _, low in deal)) for deal in deals]
-        total = sum(low for _, low in sums)
-        value = sum(top for top, _ in sums) / total if total else 0.0
-        if self.proportion:
-            return value, _wilson(value, total)
-        if len(sums) < 2 or not total:
-            return value, None
-        error = stdev(top - value * low for top, low in sums) * math.sqrt(len(sums)) / total
-        reach = float(stats.t.ppf(0.975, len(sums) - 1)) * error
-        return value, (value - reach, value + reach)
+        value, interval = ratio(sums)
+        return value, _wilson(value, sum(low for _, low in sums)) if self.proportion else interval
+
+
+def ratio(sums: Sequence[Share]) -> tuple[float, Interval | None]:
+    """With Student's interval, for which each share is one independent observation."""
+    total = sum(low for _, low in sums)
+    value = sum(top for top, _ in sums) / total if total else 0.0
+    if len(sums) < 2 or not total:
+        return value, None
+    error = stdev(top - value * low for top, low in sums) * math.sqrt(len(sums)) / total
+    reach = float(stats.t.ppf(0.975, len(sums) - 1)) * error
+    return value, (value - reach, value + reach)
 
 
 def _wilson(rate: float, games: float) -> Interval:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from cwm.agents.levels import LEVELS, level_number
 from cwm.agents.protocol import Decision
 from cwm.cli.board import fault_lines
 from cwm.cli.console import plain
@@ -38,9 +39,12 @@ def greeting(session: Session) -> str:
 
 
 def log(session: Session, events: Sequence[Event]) -> Iterator[Text]:
-    for event in events:
+    breaks, figures = _turn_starts(events), _wants_figures(session)
+    for number, event in enumerate(events):
+        if number in breaks:
+            yield Text()
         who = "Chance" if event.player == CHANCE else name_of(session, event.player)
-        thought = thinking(event.decision) if event.decision else ""
+        thought = thinking(event.decision, figures=figures) if event.decision else ""
         if event.words:
             yield _line(event.words, "", thought)
         elif event.action is not None:
@@ -52,7 +56,25 @@ def log(session: Session, events: Sequence[Event]) -> Iterator[Text]:
             yield _fallback(event.decision)
 
 
-def thinking(decision: Decision) -> str:
+def _turn_starts(events: Sequence[Event]) -> set[int]:
+    """Where to part the turns of a log that goes round the table more than once."""
+    starts: list[int] = []
+    movers: list[int] = []
+    for number, event in enumerate(events):
+        if event.player != CHANCE and [event.player] != movers[-1:]:
+            movers.append(event.player)
+            # A turn begins with its draw or its roll.
+            starts.append(number - (number > 0 and events[number - 1].player == CHANCE))
+    return set(starts[1:]) if len(set(movers)) < len(movers) else set()
+
+
+def _wants_figures(session: Session) -> bool:
+    """Whoever asks for a level below the highest is after a game, and not the engine's figures."""
+    levels = (spec.options.get("level") for spec in session.seats if spec.kind == "cwm")
+    return all(level is None or level_number(level) == len(LEVELS) for level in levels)
+
+
+def _figures(decision: Decision) -> list[str]:
     parts = [] if decision.value is None else [f"expects {decision.value:+.2f}"]
     if decision.simulations and decision.seconds:
         speed = decision.simulations / decision.seconds
@@ -62,13 +84,18 @@ def thinking(decision: Decision) -> str:
         parts.append("Python tier")
     if decision.tokens:
         parts.append(f"{decision.tokens:,} tokens")
+    return parts
+
+
+def thinking(decision: Decision, *, figures: bool) -> str:
+    parts = _figures(decision) if figures else []
     if decision.mismatch and decision.fallback is None:
         parts.append("its model disagrees with the referee")
     return ", ".join([*parts, *(note.rstrip(".") for note in decision.notes)])
 
 
-def hint(decision: Decision) -> Iterator[Text]:
-    yield _line("Hint: ", decision.action, thinking(decision))
+def hint(session: Session, decision: Decision) -> Iterator[Text]:
+    yield _line("Hint: ", decision.action, thinking(decision, figures=_wants_figures(session)))
     if decision.fallback is not None:
         yield _fallback(decision)
 

@@ -11,11 +11,12 @@ from rich.text import Text
 from cwm.cli.board import log_fault_lines, move_list, rules_page, seat_panel
 from cwm.cli.console import err, out, plain, print_trimmed
 from cwm.cli.moves import COMMANDS, Command, interpret, quoted_in, starting_with
-from cwm.cli.play import narration
+from cwm.cli.play import coaching, narration
 from cwm.cli.prompt import Prompt
 from cwm.errors import CwmError, InputError
 from cwm.game.contract import CHANCE
 from cwm.game.store import split_options
+from cwm.play.replays import stage_for
 from cwm.play.session import Session
 from cwm.play.views import SeatView
 
@@ -75,6 +76,11 @@ class Terminal:
             status.update(narration.waiting(f"{name} is thinking"))
             yield
 
+    def _status(self, what: str) -> contextlib.AbstractContextManager[object]:
+        if self._prompt.interactive:
+            return err.status(narration.waiting(what))
+        return contextlib.nullcontext()
+
     def _show(self, seat: int) -> SeatView:
         """Bring the person in `seat` up to date."""
         session, hidden = self._session, self._pack.hidden
@@ -106,6 +112,7 @@ class Terminal:
         if view.result:
             _print(narration.ending(self._session, view.result))
             _print(log_fault_lines(self._session.log_faults))
+            self._offer_review()
             return
         if view.scores and any(view.scores):
             out.print(plain(f"Score: {narration.scores(self._session, view.scores)}"))
@@ -118,7 +125,7 @@ class Terminal:
         """Read lines until one changes the position. False if the person leaves instead."""
         message = "Your move> " if len(self._session.people) == 1 else f"Player {view.seat}> "
         if view.result:
-            message = "Enter to leave, or undo, save, report> "
+            message = "Enter to leave, or review, undo, save, report> "
         while True:
             line = self._prompt.read(message, view.seat, view.legal_actions)
             if not line.strip():
@@ -146,12 +153,18 @@ class Terminal:
 
     def _obey(self, command: Command, view: SeatView) -> None:
         match command.name:
-            case "hint" if view.result:
+            case "hint" | "why" if view.result:
                 raise InputError("The game is over.")
             case "hint":
                 with self._waiting(view.seat, "The search"):
                     advice = self._session.hint(view.seat)
-                _print(narration.hint(advice))
+                _print(narration.hint(self._session, advice))
+            case "why":
+                with self._status("The coach is thinking"):
+                    why = self._session.why(view.seat)
+                coaching.show(self._session, why)
+            case "review":
+                self._review()
             case "moves":
                 moves = starting_with(command.argument, view.legal_actions)
                 out.print(move_list(moves, width=out.width) if moves else "No such legal move.")
@@ -170,6 +183,21 @@ class Terminal:
                 print_trimmed(table)
                 out.print("Case and spaces are ignored, and the start of a word will do for it.")
                 out.print("If a move has a command's name, write the command as /hint.")
+
+    def _review(self) -> None:
+        from cwm.cli import review  # it loads what play does without
+
+        record = self._session.record()
+        with stage_for(record, self._pack) as stage:
+            review.show(record, stage)
+
+    def _offer_review(self) -> None:
+        saves = self._session.saves
+        if self._prompt.interactive:
+            out.print("Type `review` to see where the game was won and lost.")
+        elif saves.begun and not saves.failure:
+            command = shlex.join(["cwm", "review", str(saves.autosave_path)])
+            out.print(plain(f"To see where it was won and lost: {command}"), soft_wrap=True)
 
     def _report(self, problem: str) -> None:
         if not problem:

@@ -72,6 +72,17 @@ class Sampler:
         proposed = self._inference.states(self._view, count, rng, budget) if self._inference else []
         return self._encoded(*self._settle(proposed, count, rng, budget), legal)
 
+    def states(self, count: int, rng: random.Random, budget: Budget) -> list[State]:
+        """Up to `count` worlds as the model's states. Stand-ins are never among them."""
+        if self._compiled:
+            worlds = self._compiled.in_model(count, rng, budget)
+        else:
+            inference = self._inference
+            proposed = inference.states(self._view, count, rng, budget) if inference else []
+            worlds, _, notes = self._settle(proposed, count, rng, budget)
+            worlds = [] if STOOD_IN in notes else worlds
+        return [world.state for world in worlds if self._witness.to_move(world.state)]
+
     def _encoded(
         self,
         worlds: list[World],

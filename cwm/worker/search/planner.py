@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from statistics import fmean
 from typing import Any, Protocol
@@ -79,11 +80,13 @@ class Planner:
         self._has_proofs = False
         self._size: object = None
         self._trees: list[Tree] = []
+        self._last: Search | None = None
 
     def reserve(self, options: SearchOptions) -> None:
         threads = options.threads if self.backend.parallel else 1
         size = (options.simulations, options.seconds, threads)
         if size != self._size:
+            self._last = None
             self._trees.clear()
             self._trees += [self._new_tree(options, threads) for _ in range(threads)]
             self._size = size
@@ -97,12 +100,16 @@ class Planner:
         same_game: bool,
         earned: Sequence[float] | None = None,
         decisions_left: int | None = None,
+        simulations: int | None = None,
     ) -> "Search":
         """A search over encoded `worlds`, which are equally likely and have one player to move.
 
         The game's bounds on returns help only if what each seat has `earned` so far is known.
+        `simulations` replaces the options' count, which then only sizes the trees.
         """
         self.reserve(options)
+        if self._last:
+            self._last.widen()
         table = self._table
         lowest, highest = (table.min_return, table.max_return) if earned else (None, None)
         seats = range(table.players)
@@ -118,7 +125,7 @@ class Planner:
         )
         keep = same_game and options.reuse and (options.solver or not self._has_proofs)
         self._has_proofs = options.solver
-        share, extra = divmod(options.simulation_limit, len(self._trees))
+        share, extra = divmod(simulations or options.simulation_limit, len(self._trees))
         lanes = []
         for index, tree in enumerate(self._trees):
             _reset(tree, keep=keep)
@@ -126,7 +133,8 @@ class Planner:
             lanes.append(_Lane(tree, rng, share + (index < extra)))
         lanes = [lane for lane in lanes if lane.quota]
         worst = -math.inf if lowest is None else lowest
-        return Search(self.backend, lanes, worlds, terms, worst if options.hurry else None)
+        self._last = Search(self.backend, lanes, worlds, terms, worst if options.hurry else None)
+        return self._last
 
     def _new_tree(self, options: SearchOptions, threads: int) -> Tree:
         backend = self.backend
@@ -146,8 +154,18 @@ def _reset(tree: Tree, *, keep: bool) -> None:
     if (crowded or not keep) and status.edges != ROOT_EDGE + 1:
         ctypes.memset((ctypes.c_char * 1).from_buffer(tree.table), 0, tree.table.nbytes)
         status.nodes, status.edges = 0, ROOT_EDGE + 1
-    status.simulations, status.average, status.squares, status.reach = 0, 0.0, 0.0, 0.0
+    _recount(tree)
     tree.edges[ROOT_EDGE].child = NONE
+
+
+def _recount(tree: Tree) -> None:
+    status = tree.status[0]
+    status.simulations, status.average, status.squares, status.reach = 0, 0.0, 0.0, 0.0
+
+
+def _reopen(node: Any, count: int) -> None:
+    """Make a node as new, with its first `count` moves."""
+    node.count, node.tried, node.visits, node.choice, node.lease = count, 0, 0, NONE, 0
 
 
 class Search:
@@ -167,10 +185,38 @@ class Search:
         self._worlds = backend.stack(worlds)
         self._terms = terms
         self._worst_return = worst_return
+        self._narrowed: list[tuple[Any, int]] = []  # each root, and how many moves it really has
 
     @property
     def simulations(self) -> int:
         return sum(lane.simulations for lane in self._lanes)
+
+    @property
+    def solved(self) -> bool:
+        return any(root_is_solved(lane.tree) for lane in self._lanes)
+
+    def narrow(self, move: str) -> bool:
+        """Spend the whole search on one move, however poor. False if there is no such move."""
+        name = partial(self._backend.action_name, self._first_world)
+        for lane in self._lanes:
+            tree = lane.tree
+            self._backend.simulate(tree, self._worlds, lane.rng, 1, self._terms)  # makes the root
+            root = tree.nodes[tree.edges[ROOT_EDGE].child]
+            edges = (tree.edges[index] for index in range(root.first, root.first + root.count))
+            chosen = next((edge for edge in edges if name(edge.action) == move), None)
+            if chosen is None:
+                return False
+            first = tree.edges[root.first]
+            first.action, chosen.action = chosen.action, first.action
+            self._narrowed.append((root, int(root.count)))
+            _reopen(root, 1)
+            _recount(tree)
+        return True
+
+    def widen(self) -> None:
+        """Undo `narrow`, so that the tree can be kept."""
+        while self._narrowed:
+            _reopen(*self._narrowed.pop())
 
     def run(self, deadline: float) -> bool:
         """Simulate until `deadline` on the performance counter; True if nothing is left to do."""

@@ -25,3 +25,13 @@ class Solver:
         enough = best - self._slack if best < 0 else min(best, 1)
         good = sorted(column for column, score in scores.items() if score >= enough)
         return str(random.Random(turn.seed).choice(good) + 1)
+
+    def changes_of_result(self, actions: list[str]) -> set[int]:
+        """The numbers of the moves that turn a win into less, or a draw into a loss."""
+        columns, changes = [int(action) - 1 for action in actions], set()
+        for number, column in enumerate(columns):
+            scores = self._solver.score_all_moves(bitbully.Board.from_moves(columns[:number]))
+            own, best = scores[column], max(scores.values())
+            if own <= 0 < best or own < 0 <= best:
+                changes.add(number)
+        return changes

@@ -12,6 +12,7 @@ from cwm.worker.beliefs.worlds import Trail, Witness, World
 
 PICKS_PER_WORLD = 60  # changes to try, if the time allows
 FEWEST_PICKS = 2000  # likewise
+REPLAYED_STEPS = 20_000
 BATCHES = 8  # between looks at the clock. The first only leads away from the line
 WALK_UNTIL = 0.8  # of a timed budget
 LEAST_WALK = 0.1  # of it, however long following the view has taken
@@ -37,6 +38,16 @@ class CompiledBeliefs:
             self._work = work
             return []
         return self._walk(min(count, MOST_WORLDS), budget)
+
+    def in_model(self, count: int, rng: random.Random, budget: Budget) -> list[World]:
+        """As `draw`, but the model replays each history, so a long game gives fewer."""
+        if not self.draw(1, rng, budget):
+            return []
+        worlds = []
+        for _ in range(min(count, max(32, REPLAYED_STEPS // (self._line.steps + 1)))):
+            self._walker.sample(FEWEST_PICKS // 4, 0)
+            worlds.append(self._line.wandered())
+        return worlds
 
     def moves(self, world: list[int]) -> list[str]:
         return self._walker.moves(world)

@@ -69,6 +69,10 @@ class Line:
             self._walker.append(world.action)
             self._worlds.append(world)
 
+    def wandered(self) -> World:
+        """The end of the history that the walker is at."""
+        return self._replayed(self._walker.here())[1][-1]
+
     def _next(self, shown_later: frozenset[str]) -> Work[tuple[World | None, bool]]:
         """A next world that fits, or else the likeliest that does not."""
         witness, last, sighting = self._witness, self.last, self._trail.sightings[self.steps]
@@ -150,12 +154,16 @@ class Line:
         return found
 
     def _play(self, lead: Lead) -> Work[tuple[int, list[World]]]:
+        same, worlds = self._replayed(lead)
+        yield 1 + (len(worlds) - 1) / 3
+        return same, worlds
+
+    def _replayed(self, lead: Lead) -> tuple[int, list[World]]:
         """The step at which a lead leaves the line, and the model's worlds from there."""
         same, names = self._walker.visit(lead)
         apply, worlds = self._witness.model.apply_action, [self._worlds[same]]
         for name in names:
             worlds.append(World(apply(worlds[-1].state, name), worlds[-1], name))
-        yield 1 + len(names) / 3
         return same, worlds
 
     def _gap(self, world: World | None) -> _Gap:

@@ -75,6 +75,10 @@ class Walker:
         states = self._arrays.current.states[same : end + 1].tolist()
         return same, list(map(self._kernel.action_name, states, lead.actions[same:].tolist()))
 
+    def here(self) -> Lead:
+        """The history that the walker is at, with no next step."""
+        return Lead(self._arrays.current.actions[: self._steps].copy(), "", 0)
+
     def adopt(self) -> None:
         """Make the history that the walker is at the line."""
         self._line[: self._steps] = self._arrays.current.actions[: self._steps]

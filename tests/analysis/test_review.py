@@ -1,0 +1,104 @@
+import pytest
+
+from cwm.analysis.review.grading import grade_of
+from cwm.analysis.review.run import review
+from cwm.errors import ModelError
+from cwm.game.records import origin_of, write_records
+from cwm.game.store import save_pack
+from cwm.play.coach.coach import Coach
+from cwm.play.coach.weighing import Weighed
+from cwm.play.coach.yardstick import Yardstick
+from cwm.play.replays import stage_for
+from support import small_pack, with_edit
+from support.cli import run_cwm
+from support.spyglass import SPYGLASS, record_of, twins
+from support.tables import LIFT, TUG
+
+NIM = small_pack("nim").with_files({"kernel.py": None})
+TAKEN = [f"take {count}" for count in (1, 1, 2, 2, 3, 3, 1)]
+
+
+def reviewed(pack, record, **options):
+    with stage_for(record, pack) as stage:
+        return review(record, stage, **options)
+
+
+def test_the_command_marks_the_moves_that_lose_a_won_game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pack = save_pack(with_edit(NIM, '"o " *', r'"<b>\x1b" *'), tmp_path / "nim")
+    record = record_of(pack, TAKEN, agents=["human", "random#2"], **origin_of(pack))
+    write_records(tmp_path / "game.jsonl", [record])
+    moves = run_cwm("review", "game.jsonl", "--json").json["moves"]
+    blunders = [(m["step"], m["seat"], m["best"], m["loss"]) for m in moves if m["blunder"]]
+    assert blunders == [(2, 0, "take 3", 2), (3, 1, "take 1", 2)]
+    assert [move["action"] for move in moves] == TAKEN and moves[-1]["grade"] == "forced"
+
+    monkeypatch.setattr(Coach, "weigh", None)  # the grades were kept
+    text = run_cwm("review", "game.jsonl").stdout
+    assert "Move 3: You played take 2, a blunder" in text and "from 100% to 0%" in text
+    assert "Player 1 (random) played" in text and "(11 left)" in text and "\x1b" not in text
+    page = (tmp_path / "nim-review.html").read_text()
+    assert "<svg" in page and "Better was take 3" in page and "<b>" not in page
+    assert "not a review's page" in run_cwm("review", "game.jsonl", "--out", "game.jsonl").stderr
+    (tmp_path / "nim").rename(tmp_path / "moved")
+    assert "give its folder with --game" in run_cwm("review", "game.jsonl").stderr
+
+
+def test_hidden_cards_change_nothing(tmp_path, monkeypatch):
+    first, second = twins()
+    reviews = []
+    for number, (record, seat) in enumerate([(first, 0), (second, None), (second.closed(0), None)]):
+        monkeypatch.setenv("CWM_CACHE_DIR", str(tmp_path / str(number)))
+        if number == 1:  # a game that the person may still finish
+            record = record.model_copy(update={"agents": ["human", "a", "b"], "unfinished": True})
+        reviews.append(reviewed(SPYGLASS, record, seat=seat, effort=0.2))
+    assert reviews[0].moves == reviews[1].moves == reviews[2].moves
+    assert [move.seat for move in reviews[0].moves] == [0] * 4
+    assert any(move.loss for move in reviews[0].moves) and not reviews[0].fallbacks
+
+
+def test_a_bad_gamble_that_wins_is_a_mistake_and_good_luck():
+    pack = small_pack("dice_race")
+    result = reviewed(pack, record_of(pack, ["walk"] * 5 + ["gamble", "hit"]), seat=2)
+    (account,) = result.accounts
+    assert result.moves[-1].best == "walk" and account.others is None
+    assert (account.own, account.luck, account.end) == pytest.approx((0.4, 2.4, 4), abs=0.25)
+
+
+def test_one_side_gains_what_the_other_gives_away():
+    pack = small_pack("kuhn")
+    result = reviewed(pack, record_of(pack, ["J", "K", "bet", "pass"]))
+    assert [(move.grade, move.loss) for move in result.moves] == [("best", 0), ("blunder", 3)]
+    assert [(account.own, account.others) for account in result.accounts] == [(0, 3), (3, 0)]
+
+
+@pytest.mark.parametrize(
+    ("pack", "said", "losses"), [(TUG, "1001", [0, 2, 2, 0]), (LIFT, "10", [0, 1])]
+)
+def test_a_loss_is_the_team_s(pack, said, losses):
+    result = reviewed(pack, record_of(pack, list(said)))
+    assert [move.loss for move in result.moves] == losses
+
+
+@pytest.mark.parametrize(
+    ("loss", "margin", "grade"),
+    [(1, 0.1, "blunder"), (1, 0.99, "mistake"), (1, 1.1, "good"), (0.01, 0, "good")],
+)
+def test_noise_is_no_blunder(loss, margin, grade):
+    yardstick = Yardstick(spread=1, length=9, luck=True, pot=0, chances=True)
+    assert grade_of(Weighed("a", 0, loss, margin), yardstick) == grade
+
+
+def test_a_failed_search_is_counted(monkeypatch):
+    weigh = Coach.weigh
+
+    def failing(coach, turn, played):
+        if played == "take 3":
+            raise ModelError("It broke")
+        return weigh(coach, turn, played)
+
+    monkeypatch.setattr(Coach, "weigh", failing)
+    result = reviewed(NIM, record_of(NIM, TAKEN), effort=0.1)
+    assert [move.step for move in result.moves if move.grade == "ungraded"] == [4, 5]
+    assert result.caveats[0] == "2 moves of 7 could not be graded."
+    assert "It broke" in result.caveats[1]
