@@ -29,6 +29,7 @@ COMMANDS = {
     "check": "Test a game's code.",
     "repair": "Correct a game from new rules or reports.",
     "extend": "Write the optional parts that a game lacks.",
+    "draw": "Draw a picture of a game's board.",
     "train": "Learn a game by self-play, for a stronger player.",
     "tournament": "Run a round robin and build its leaderboard.",
     "analyze": "Measure a game's balance, length and depth.",

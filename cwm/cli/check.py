@@ -129,6 +129,7 @@ def _as_json(report: Report) -> dict[str, object]:
         "unverified": report.unverified,
         "endings": report.endings,
         "features": report.features and asdict(report.features),
+        "scenes": report.scenes,
         "variants": report.variants,
     }
 
@@ -155,6 +156,8 @@ def _show(pack: Pack, report: Report, against: str) -> None:
             else ""
         )
         say(f"Features tried in    {features.states:,} states{twins}")
+    if report.scenes:
+        say(f"Board drawn in       {report.scenes:,} views")
     if report.variants:
         say(f"Variants checked     {'; '.join(report.variants)}")
     for gap in report.unverified:

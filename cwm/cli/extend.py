@@ -29,7 +29,7 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Write this anew: kernel, inference, features or value. Repeatable.",
+            help="Write this anew: kernel, inference, features, value or board. Repeatable.",
         ),
     ] = None,
     out: Annotated[

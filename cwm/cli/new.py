@@ -92,6 +92,9 @@ def command(
         float,
         typer.Option("--train", metavar="SECONDS", help="Self-play at the end. 0 skips it."),
     ] = TRAINING_SECONDS,
+    board: Annotated[
+        bool, typer.Option("--board/--no-board", help="Write a board for the browser.")
+    ] = True,
     conversation: ConversationOption = False,
     url: UrlOption = None,
     seed: SeedOption = 0,
@@ -115,6 +118,7 @@ def command(
         faster=faster,
         values=Choices.values if values is None else values,
         training_follows=bool(seconds) and values is None,
+        board=board,
         conversation=conversation,
         guess=guess,
         seed=seed,

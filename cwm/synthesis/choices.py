@@ -17,6 +17,7 @@ class Choices:
     values: int = 3  # value functions to try
     value_seconds: float = 100.0  # the length of their tournament
     training_follows: bool = False  # so a pack with features needs no value function
+    board: bool = True  # give a new pack a board for the browser
     transitions: int = 10_000  # in the test that gives the reported accuracy
     closed_deck: bool = False
     conversation: bool = False  # repair in one growing chat, not in a tree of fresh prompts

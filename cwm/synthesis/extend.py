@@ -1,20 +1,24 @@
 """Give a pack the optional parts that it lacks, or write some of them anew."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from cwm.errors import InputError, ModelError, unknown
 from cwm.game.code import Part
+from cwm.game.contract import Engine
+from cwm.game.engine import IllegalActionError
 from cwm.game.pack import Pack
+from cwm.game.records import read_records
 from cwm.game.store import load_pack
 from cwm.llm.client import LLM
 from cwm.runtime.engine import open_model
 from cwm.synthesis.choices import Choices
 from cwm.synthesis.draft import Draft, Synthesis
 from cwm.synthesis.model.own_play import planned_lines
-from cwm.synthesis.output import claim, folder_for
+from cwm.synthesis.output import RECORDS_FILE, claim, folder_for
 from cwm.synthesis.parts.recipe import Bench
 from cwm.synthesis.parts.stages import (
     RECIPES,
@@ -64,9 +68,8 @@ def extend(
     folder = folder_for(game, pack, out, "extend")
     named = [_part(pack, name) for name in parts]
     choices = replace(Choices(faster=0), **options)
-    wanted = named or _lacking(
-        pack, [part for part in RECIPES if part != Part.VALUE or choices.values]
-    )
+    unwanted = {Part.VALUE: not choices.values, Part.BOARD: not choices.board}
+    wanted = named or _lacking(pack, [part for part in RECIPES if not unwanted.get(part)])
     if Part.VALUE in named and not choices.values:
         raise InputError("--part value needs --values 1 or more.")
     return _extended(pack, folder, wanted, named, llm, choices, on_progress)
@@ -128,7 +131,7 @@ def _extended(
         missed: dict[Part, str] = {}
         if writer:
             run = Run.start(writer, output.transcript, choices, on_progress)
-            draft, missed = _write(_bench(run, old), old, wanted)
+            draft, missed = _write(_bench(run, old, wanted), old, wanted)
         changed = [part for part, code in draft.pack.parts.items() if code != pack.parts.get(part)]
         written = [p for p in RECIPES if p in changed or (p in wanted and p not in missed)]
         summary = draft.summary.but(tier=draft.pack.tier)
@@ -139,7 +142,7 @@ def _extended(
     return Extended(saved, summary, True, backup, retired, written, missed, required, calls)
 
 
-def _bench(run: Run, old: Draft) -> Bench:
+def _bench(run: Run, old: Draft, wanted: Collection[Part]) -> Bench:
     """Test games of the model, which must be sound before any call is paid for."""
     pack = old.pack
     try:
@@ -147,17 +150,32 @@ def _bench(run: Run, old: Draft) -> Bench:
             if failures := check_properties(pack, seed=run.seed("properties")):
                 raise ModelError(failures[0].message)
             transitions = run.choices.transitions // TEST_SHARE
-            lines, _ = planned_lines(
-                run,
-                model,
-                pack.without(Part.FEATURES),
-                seed=run.seed("extend"),
-                transitions=transitions,
-            )
+            # A board needs no search to be compiled, if the pack has kept its test games.
+            lines = _stored_lines(pack, model) if set(wanted) == {Part.BOARD} else []
+            if not lines:
+                lines, _ = planned_lines(
+                    run,
+                    model,
+                    pack.without(Part.FEATURES, Part.BOARD),
+                    seed=run.seed("extend"),
+                    transitions=transitions,
+                )
     except ModelError as error:
         raise ModelError(f"{pack.name} fails a test, so repair it first. {error}") from error
     extended = [file for extension in old.summary.extensions for file in extension.written]
     return Bench(run, lines, extended)
+
+
+def _stored_lines(pack: Pack, model: Engine) -> list[list[str]]:
+    """The pack's records of the default game, if the model can follow them."""
+    assert pack.path is not None
+    path, lines = pack.path / RECORDS_FILE, []
+    for record in read_records(path) if path.is_file() and path.stat().st_size else []:
+        if record.viewer is None and not record.options:
+            with suppress(IllegalActionError):
+                model.position(record.actions)
+                lines.append(record.actions)
+    return lines
 
 
 def _write(bench: Bench, old: Draft, wanted: Collection[Part]) -> tuple[Draft, dict[Part, str]]:
@@ -195,6 +213,8 @@ def _write(bench: Bench, old: Draft, wanted: Collection[Part]) -> tuple[Draft, d
         count = bench.run.choices.values if Part.VALUE in wanted else 0
         attempt = with_value(bench, lacking(Part.VALUE), count, old.pack if outdated else None)
         draft = settled(Part.VALUE, attempt, outdated=outdated)
+    if Part.BOARD in wanted:
+        draft = settled(Part.BOARD, with_written(bench, lacking(Part.BOARD), [RECIPES[Part.BOARD]]))
     return draft, missed
 
 

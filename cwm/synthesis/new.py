@@ -18,6 +18,7 @@ from cwm.synthesis.choices import Choices
 from cwm.synthesis.draft import Synthesis
 from cwm.synthesis.model.choose import choose_modeller
 from cwm.synthesis.output import claim
+from cwm.synthesis.parts.board import begun_with_boards
 from cwm.synthesis.rules.blueprint import Blueprint
 from cwm.synthesis.rules.notation import HEADING
 from cwm.synthesis.rules.setup import Setup
@@ -101,6 +102,7 @@ def make_pack(
     modeller = choose_modeller(name, true_game, games, order.choices)
     with claim(folder, inputs) as output:
         run = Run.start(writer, output.transcript, order.choices, on_progress)
+        begun_with_boards(run)
         asked = None if true_game or games else author
         blueprint = study(run, given.sources, Blueprint(text, settings, setup), folder, asked)
         return Stages(modeller(run, blueprint, ()), output).complete()

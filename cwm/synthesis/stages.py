@@ -1,7 +1,9 @@
 """The order of the work, for `cwm new` and `cwm repair`. The pack is saved after each stage."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from cwm.errors import ModelError
 from cwm.game.cache import digest
@@ -12,6 +14,7 @@ from cwm.synthesis.asking.refine import headline
 from cwm.synthesis.draft import Draft, Synthesis, SynthesisError
 from cwm.synthesis.model.modeller import Exam, Modeller, Written
 from cwm.synthesis.output import Output
+from cwm.synthesis.parts.board import write_board
 from cwm.synthesis.parts.inference import INFERENCE
 from cwm.synthesis.parts.kernel import KERNEL
 from cwm.synthesis.parts.recipe import Bench
@@ -23,7 +26,10 @@ from cwm.synthesis.parts.stages import (
     with_written,
 )
 from cwm.synthesis.rules.questionnaire import list_questions
+from cwm.synthesis.run import concurrently
 from cwm.synthesis.summary import Accuracy, Question, Summary
+
+AMPLE_CALLS = 10  # for a board, a faster kernel and features, with a few repairs
 
 
 @dataclass(frozen=True)
@@ -36,13 +42,7 @@ class Stages:
         """Make a pack, or mend the `old` one."""
         draft = self._tested(old, complaints)
         if draft.summary.ok:
-            bench = self._bench
-            draft = self._saved(with_faster_kernel(bench, draft))
-            if Part.FEATURES in old.parts if old else draft.pack.tier == "compiled":
-                draft = self._saved(with_features(bench, draft, old))
-            choices = bench.run.choices
-            learns = choices.training_follows and Part.FEATURES in draft.pack.parts
-            draft = with_value(bench, draft, 0 if learns else choices.values, old)
+            draft = self._with_last_parts(draft, old)
         draft = draft.noting(finished=True)
         pack = self._save(draft, self.modeller.records(draft.pack))
         installed = pack.path == self.output.folder
@@ -51,6 +51,28 @@ class Stages:
             list_questions(self.output.folder, summary, self.modeller.blueprint.overruled)
         backup, retired = self.output.backup, self.output.retired_networks
         return Synthesis(pack, summary, installed, backup, retired)
+
+    def _with_last_parts(self, draft: Draft, old: Pack | None) -> Draft:
+        """The board is written beside the others, unless it could take calls that they need."""
+        bench = self._bench
+        if not (Part.BOARD in old.parts if old else bench.run.choices.board):
+            return self._stronger(draft, old)
+        jobs: list[Callable[[], Any]] = [
+            partial(self._stronger, draft, old),
+            partial(write_board, bench, draft.pack, old),
+        ]
+        ample = bench.run.transcript.remaining >= AMPLE_CALLS
+        draft, board = concurrently(*jobs) if ample else [job() for job in jobs]
+        return draft.with_parts(board)
+
+    def _stronger(self, draft: Draft, old: Pack | None) -> Draft:
+        bench = self._bench
+        draft = self._saved(with_faster_kernel(bench, draft))
+        if Part.FEATURES in old.parts if old else draft.pack.tier == "compiled":
+            draft = self._saved(with_features(bench, draft, old))
+        choices = bench.run.choices
+        learns = choices.training_follows and Part.FEATURES in draft.pack.parts
+        return with_value(bench, draft, 0 if learns else choices.values, old)
 
     def _tested(self, earlier: Pack | None, complaints: Sequence[str]) -> Draft:
         """A model with its kernel and inference, after a fresh test that ended in no repair.

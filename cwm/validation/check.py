@@ -135,6 +135,7 @@ class _Check:
             report,
             inference=inference.inference,
             features=parts.features,
+            scenes=parts.scenes,
             endings=endings,
             failures=failures + inference.failures,
             unverified=gaps + parts.unverified,

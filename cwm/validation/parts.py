@@ -1,4 +1,4 @@
-"""The checks of the parts that stand on a sound model: kernel, value function and features."""
+"""The checks of the parts that stand on a sound model: kernel, value, features and board."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.runtime.kernels import check_value, trust_kernel
 from cwm.runtime.lockstep import check_kernel
+from cwm.validation.board.check import check_board
 from cwm.validation.features import check_features
 from cwm.validation.progress import OnProgress
 from cwm.validation.report import Failure, Report
@@ -33,4 +34,9 @@ def check_parts(
         on_progress("Checking the value function")
         if problem := check_value(pack, lines=lines):
             failures.append(Failure("value", problem))
+    if Part.BOARD in pack.parts:
+        on_progress("Checking the board")
+        board = check_board(pack, seed=seed, lines=lines)
+        failures += board.failures
+        report = replace(report, scenes=len(board.drawn))
     return replace(report, failures=failures + report.failures)

@@ -36,6 +36,7 @@ class Report:
     features: FeatureCounts | None = None
     endings: int = 0  # the test games that the rules ended
     variants: tuple[str, ...] = ()  # the options of those that were checked as well
+    scenes: int | None = None  # that board.py drew without a flaw
 
     @property
     def ok(self) -> bool:

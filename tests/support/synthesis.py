@@ -8,7 +8,7 @@ from cwm.llm.client import Reply, flatten
 from cwm.synthesis.new import synthesize
 from support import PACKS, small_pack
 
-QUICK = {"transitions": 200, "faster": 0, "values": 0}
+QUICK = {"transitions": 200, "faster": 0, "values": 0, "board": False}
 RENDER = "\n\ndef render(observation):\n    return str(observation)\n"
 
 

@@ -32,6 +32,7 @@ CONSEQUENCES = {
     "kernel.py": "No kernel passed, so the game plays on the slower Python tier",
     "inference.py": "No inference.py passed, so the game plays from the generic sampler",
     "features.py": "No features.py passed, so the game cannot be trained yet",
+    "board.py": "There is no board.py, so a browser shows the text board",
 }
 
 

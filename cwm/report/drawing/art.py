@@ -80,10 +80,10 @@ def _cell(item: Item, cell: table.Cell) -> str:
     corner = (w - 5.5, h - 5.5)
     if item.form == "hex":
         ground = polygon(hexagon(w, h, 0), fill, stroke=WOOD, stroke_width=1.4)
-        corner = (w / 2, h - 6)
+        corner = (w / 2, h - 7.5)
     elif item.form == "circle":
         gap = min(w, h) * 0.06
-        ground = rect(gap, gap, w - 2 * gap, h - 2 * gap, min(w, h) / 2 - gap, fill, stroke="#0006")
+        ground = rect(gap, gap, w - 2 * gap, h - 2 * gap, min(w, h) / 2 - gap, fill, stroke=WOOD)
         corner = (w / 2, h - gap - 4.5)
     elif item.form in ("up", "down"):
         base, tip = (h, 16) if item.form == "up" else (0, h - 16)
@@ -93,6 +93,8 @@ def _cell(item: Item, cell: table.Cell) -> str:
         ends = {"W": (0, h / 2), "E": (w, h / 2), "N": (w / 2, 0), "S": (w / 2, h)}
         arms = [((w / 2, h / 2), ends[way]) for way in item.form.removeprefix("crossing ")]
         ground = rect(-0.2, -0.2, w + 0.4, h + 0.4, 0, fill) + strokes(arms, WOOD, 1, "square")
+    elif item.tone == "alone":
+        ground = rect(0.6, 0.6, w - 1.2, h - 1.2, 5, fill, stroke=WOOD, stroke_width=1.2)
     else:
         ground = rect(0.6, 0.6, w - 1.2, h - 1.2, min(w, h) * 0.05, fill)
     if cell.color:
@@ -251,8 +253,8 @@ def _line(item: Item, line: table.Line) -> str:
         drawn = strokes(bar, "#2a1a0d", 8) + strokes(bar, color if line.color else "#b4602a", 5.6)
     else:
         drawn = strokes([((x0, y0), (x1, y1))], color, 3.5 if line.color else 2)
-    if line.arrow:
-        x, y = x1 - 9 * dx, y1 - 9 * dy
-        head = [(x1 + 2 * dx, y1 + 2 * dy), (x + 5 * dy, y - 5 * dx), (x - 5 * dy, y + 5 * dx)]
+    if line.arrow:  # halfway, since things lie on the ends
+        x, y = item.w / 2 + 2 * dx, item.h / 2 + 2 * dy
+        head = [(x + 11 * dx, y + 11 * dy), (x + 5 * dy, y - 5 * dx), (x - 5 * dy, y + 5 * dx)]
         drawn += polygon(head, color)
     return drawn + (_badge(line.color, item.w / 2, item.h / 2, 4) if line.color else "")

@@ -125,6 +125,9 @@ def _over(
                 item.texts = [replace(text, ink=INK) for text in item.texts]
             x, y = place((node.x, node.y))
             item.x, item.y, item.place = x - item.w / 2, y - item.h / 2, f"{node.x},{node.y}"
+            if caption := node.thing.caption:
+                below = item.h + 7
+                item.texts += fitted(caption, item.w / 2, below, max(item.w + 16, 72), 10.5, INK)
             items.append(item)
     return items
 

@@ -71,6 +71,12 @@ def _captioned(item: Item, caption: str, room: float) -> Block:
 
 def _row(children: Sequence[table.Node | None], room: float) -> Block:
     nodes = [child for child in children if child]
+    if dice := [n for n in nodes if isinstance(n, table.Die) and not n.caption]:
+        side = (room + 3) / len(dice) - 3
+        if len(dice) == len(nodes) and side < things.DIE + 3:
+            side = min(things.DIE, max(side, TARGET if any(die.id for die in dice) else 17))
+            small = [single(things.measured(die, room, side)) for die in dice]
+            return stacked([beside(line, 3) for line in in_lines(small, room, 3)], 4)
     blocks = [block for node in nodes if (block := _block(node, room, snug=True)).items]
     cards = [b for b in blocks if isinstance(b.items[0].thing, table.TextCard)]
     tallest = max((block.items[0].h for block in cards), default=0)

@@ -39,6 +39,7 @@ def fitted(
     """One line, or none for no words. It shrinks to fit `room`, and past that it is cut."""
     if not (whole := " ".join(plain(words).split())):
         return []
+    bold = bold and width_of(whole, SMALLEST, True) <= room
     size = max(SMALLEST, min(size, room / max(_ems(whole, bold), 0.01)))
     shown = whole
     if width_of(whole, size, bold) > room + 0.5:

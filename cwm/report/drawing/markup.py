@@ -45,7 +45,7 @@ def _drawn(item: Item, marked: bool = False) -> str:
         drawn += _outline(item, 1, AMBER, opacity=0.42)
     drawn += "".join(f"<g{_moved(part)}>{_drawn(part)}</g>" for part in item.holds)
     drawn += "".join(map(_text, item.texts))
-    return f'<g opacity="0.5">{drawn}</g>' if getattr(item.thing, "dim", False) else drawn
+    return f'<g opacity="0.6">{drawn}</g>' if getattr(item.thing, "dim", False) else drawn
 
 
 def _moved(item: Item) -> str:

@@ -19,6 +19,7 @@ TONES = {
     "bed": "#ecd9b0",
     "point": "#c69a5e",
     "other point": "#9c4a35",
+    "alone": "#fcf5e2",
     "bar": "#8a5f3b",
 }
 FRAMES = {"felt": "#0c2c24", "holes": "#23509e"}  # any other is of wood

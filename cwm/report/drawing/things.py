@@ -27,6 +27,7 @@ CARD_WIDTHS = {"small": 32, "normal": 48, "large": 64}
 CARD_SHAPE = 1.42
 TEXT_CARD_WIDTHS = {"small": 62, "normal": 80, "large": 108}
 TEXT_SIZES = {"small": 10.5, "normal": 13, "large": 17}
+DIE = 38
 SHEET_ROW = 20
 TRACK_MARKER = 20
 PIPS = ("1", "2", "3", "4", "5", "6")
@@ -41,7 +42,7 @@ def measured(thing: Thing, room: float, side: float | None = None) -> Item:
         case Stack():
             item = _stack(thing, side or 34, side or 34)
         case Die():
-            item = _die(thing, side or 38)
+            item = _die(thing, side or DIE)
         case Card() | Back() | Slot():
             item = _card(thing, side / CARD_SHAPE if side else CARD_WIDTHS[thing.size])
         case TextCard():
@@ -53,7 +54,7 @@ def measured(thing: Thing, room: float, side: float | None = None) -> Item:
         case Button():
             item = button(thing, min(room, max(44, width_of(thing.text, 13, True) + 22)))
         case Cell():
-            return cell(thing, side or 48, side or 48)
+            return replace(cell(thing, side or 48, side or 48), tone="alone")
         case Track():
             item = _track(thing, room)
         case Sheet():
@@ -190,12 +191,14 @@ def _card(thing: Card | Back | Slot, w: float) -> Item:
 
 
 def with_count(item: Item) -> Item:
-    """With the number of cards in a pile on a badge at the foot."""
+    """With the number of cards in a pile on a badge."""
     if (count := getattr(item.thing, "count", None)) is not None:
         words = f"{'×' * (not isinstance(item.thing, Back))}{count}"
         wide = width_of(words, 10, True) + 8
         texts = fitted(words, wide / 2, 7.5, wide, 10, LIGHT, bold=True)
         x, y = item.w - wide - 2.5, item.h - 17.5
+        if isinstance(item.thing, Card):
+            x, y = max(x, item.w / 2), 2.5
         item.holds = [Item(Label(words), wide, 15, texts=texts, x=x, y=y, form="badge")]
         item.label += f", {count} in all"
     return item

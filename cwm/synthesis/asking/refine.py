@@ -203,8 +203,13 @@ def _ask(run: Run, task: Task[Tests], line: Sequence[Candidate], key: str) -> st
     elif line:
         prompt = f"{task.prompt}\n\n{_feedback(task.part, line[-1], with_code=True)}"
     reply = run.transcript.ask(task.kind, prompt, key=key)
-    edits = edits_in(reply) if line else []
-    code = edited(line[-1].code, edits) if edits else extract_code(reply)
+    return code_in(reply, line[-1].code if line else None)
+
+
+def code_in(reply: str, earlier: str | None) -> str:
+    """The file that a reply gives: whole, or as edits of an `earlier` one."""
+    edits = [] if earlier is None else edits_in(reply)
+    code = edited(earlier or "", edits) if edits else extract_code(reply)
     if len(code.encode()) > MAX_SOURCE_BYTES:
         raise NoCodeError(f"The reply's code is over the limit of {MAX_SOURCE_BYTES:,} bytes.")
     return code

@@ -39,6 +39,7 @@ class Recipe:
     calls: int
     obstacle: Callable[[Pack], str | None] = lambda pack: None  # why a pack can have no such part
     install: Callable[[Pack], Pack] = lambda pack: pack  # once the part has passed
+    improve: Callable[[Bench, Pack], str] | None = None  # a new part that passes; gives its code
 
     def task(self, bench: Bench, pack: Pack, *number: int) -> "Task[PartSuite]":
         """The part for `pack`. Where several are written, each has a `number`."""
@@ -103,4 +104,6 @@ def write_part(bench: Bench, recipe: Recipe, pack: Pack, complaints: Sequence[st
         return Made(recipe, None, obstacle)
     start = pack.parts.get(recipe.part)
     attempt = refine(bench.run, recipe.task(bench, pack), start=start, complaints=complaints)
+    if attempt.code and start is None and recipe.improve:
+        return Made(recipe, recipe.improve(bench, pack.with_part(recipe.part, attempt.code)))
     return Made(recipe, attempt.code, None if attempt.code else attempt.shortfall)

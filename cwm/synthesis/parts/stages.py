@@ -7,6 +7,7 @@ from functools import partial
 from cwm.game.code import Part
 from cwm.game.pack import Pack
 from cwm.synthesis.draft import Draft
+from cwm.synthesis.parts.board import BOARD
 from cwm.synthesis.parts.features import FEATURES, OUTDATED
 from cwm.synthesis.parts.inference import INFERENCE
 from cwm.synthesis.parts.kernel import KERNEL, speed_up
@@ -15,7 +16,7 @@ from cwm.synthesis.parts.value import VALUE, choose_value
 from cwm.synthesis.run import concurrently
 from cwm.validation.inference.check import check_inference
 
-RECIPES = {recipe.part: recipe for recipe in (KERNEL, INFERENCE, FEATURES, VALUE)}
+RECIPES = {recipe.part: recipe for recipe in (KERNEL, INFERENCE, FEATURES, VALUE, BOARD)}
 
 
 def with_written(

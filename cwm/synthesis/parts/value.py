@@ -61,7 +61,8 @@ def choose_value(
     One that is `inherited` from other code enters last, and costs no call if it passes.
     """
     run = bench.run
-    pack = pack.without(Part.VALUE, Part.FEATURES)  # a network would play in place of both sides
+    # A network would play in place of both sides.
+    pack = pack.without(Part.VALUE, Part.FEATURES, Part.BOARD)
     starts = [None] * count + ([inherited] if inherited else [])
     jobs = [
         partial(refine, run, _task(bench, pack, number), start=start)
