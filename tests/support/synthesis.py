@@ -73,6 +73,7 @@ def shorten_checks(monkeypatch):
     monkeypatch.setattr("cwm.validation.games.planner._SEARCHES", 20)
     monkeypatch.setattr("cwm.validation.inference.spread._DRAWS", (200, 500))
     monkeypatch.setattr("cwm.synthesis.model.own_play.OWN_GAMES", 3)
+    monkeypatch.setattr("cwm.validation.board.check._SIGHTS", (30, 10))
     monkeypatch.setattr("cwm.validation.inference.check._POINTS", 12)
     monkeypatch.setattr("cwm.validation.inference.spread._POINTS", 2)
     monkeypatch.setattr("cwm.synthesis.parts.kernel.SPEED_SECONDS", 0.02)

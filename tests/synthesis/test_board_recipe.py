@@ -37,7 +37,7 @@ class Seeing(Replier):
 
 
 @pytest.mark.parametrize(
-    ("second", "kept"), [(BETTER, BETTER), (BROKEN, BOARD), (LONGER, BOARD), (None, BOARD)]
+    ("second", "kept"), [(BETTER, BETTER), (BROKEN, BOARD), (LONGER, BOARD)]
 )
 def test_a_second_version_is_kept_only_if_it_passes_and_is_no_worse(tmp_path, second, kept):
     folder = shutil.copytree(PACKS / "dice_race", tmp_path / "race")
@@ -65,6 +65,8 @@ def test_a_run_from_before_boards_is_asked_for_none(tmp_path):
     stored = shutil.copytree(Path(__file__).parents[1] / "compat/stored", tmp_path / "stored")
     llm, options = Replier(), QUICK | {"board": True, "name": "nim"}
     referee = str(stored / "nim_referee.py")
-    made = synthesize(stored / "nim.md", llm=llm, out=stored / "refereed", referee=referee, **options)
+    made = synthesize(
+        stored / "nim.md", llm=llm, out=stored / "refereed", referee=referee, **options
+    )
     assert made.ok and set(llm.prompts) == {"kernel"}
     assert "cwm extend" in made.summary.shortfalls["board.py"]

@@ -14,6 +14,7 @@ from cwm.validation.board.check import check_board
 from cwm.validation.board.flaws import flaws
 from support import small_pack, with_board, with_edit
 from support.cli import run_cwm
+from support.synthesis import shorten_checks
 
 HOSTILE = '"><script>alert(1)</script>\x1b'
 
@@ -69,7 +70,9 @@ def test_the_svg_is_inert_whatever_the_text_and_each_item_has_its_halo():
 
 
 POINTS = [[table.Cell([table.Stack("white", 15)], id=str(n), shape="up") for n in range(13)]]
-CORNERS = [table.At(c + 0.5, r + 0.5, table.Spot(id=f"{c},{r}")) for c in range(8) for r in range(8)]
+CORNERS = [
+    table.At(c + 0.5, r + 0.5, table.Spot(id=f"{c},{r}")) for c in range(8) for r in range(8)
+]
 SEATS = [table.Panel(f"Player {n}", [table.Row([table.Die(None)] * 5)]) for n in range(7)]
 
 
@@ -108,7 +111,9 @@ def test_what_moved_is_marked_and_what_only_made_room_is_not():
         row[0][square].holds = [table.Piece("red")]
         zones = [("Played", hand[:played]), ("You", hand[played:])]
         panels = [table.Panel(title, [table.Hand(held)]) for title, held in zones]
-        return lay_out(table.Column([*panels, table.Grid(row), table.Button("Go", id=f"b{played}")]))
+        return lay_out(
+            table.Column([*panels, table.Grid(row), table.Button("Go", id=f"b{played}")])
+        )
 
     assert changed(scene(0, 0), scene(1, 2)) == {"0", "0 0", "2 0"}
 
@@ -141,8 +146,12 @@ def test_a_board_changes_no_digest():
         ("return [action]", "return [action.title()]", "nothing in the scene has that id"),
         ('id="bets"', 'id="bet"', "Two things have the id 'bet'"),
         ('"spades"', '"swords"', "In a Card, `suit`"),
-        ("[Back()]", "[Back()] * 4000", "more than 3,000 nodes"),
-        ("    said = ", "    clicks.card = card = getattr(clicks, 'card', '')[-1:] + card\n    said = ", "another scene"),
+        ("[Back()]", "[Back()] * (4000 if card + bets == 'Kbb' else 1)", "more than 3,000 nodes"),
+        (
+            "    said = ",
+            "    clicks.card = card = getattr(clicks, 'card', '')[-1:] + card\n    said = ",
+            "another scene",
+        ),
     ],
 )
 def test_a_planted_fault_is_found(old, new, cause):
@@ -150,13 +159,14 @@ def test_a_planted_fault_is_found(old, new, cause):
     assert any(cause in failure.message for failure in report.failures)
 
 
-def test_check_and_draw_take_a_pack_with_a_board(tmp_path):
+def test_check_and_draw_take_a_pack_with_a_board(tmp_path, monkeypatch):
+    shorten_checks(monkeypatch)
     for name, text in with_board("kuhn").files.items():
         if name != "kernel.py":
             (tmp_path / name).write_text(text)
     (tmp_path / "game.toml").write_bytes((small_pack("kuhn").path / "game.toml").read_bytes())
     checked = run_cwm("check", tmp_path, "--transitions", "100", "--json")
-    assert checked.json["ok"] and checked.json["scenes"] > 40
+    assert checked.json["ok"] and checked.json["scenes"] == 30
     assert run_cwm("draw", tmp_path, "--out", tmp_path / "a.png").exit_code == 0
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     assert "has no board.py" in run_cwm("draw", small_pack("nim").path).stderr
