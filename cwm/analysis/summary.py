@@ -1,118 +1,84 @@
-"""What a designer wants to know of a game: balance, length, openings and depth."""
+"""Sum a sample up: the findings, and the figures on balance, moves, openings and depth."""
 
 import statistics
-from collections import Counter, defaultdict
-from typing import Literal
+from collections import Counter
+from dataclasses import dataclass
 
-from pydantic import BaseModel
-
-from cwm.analysis.estimates import Estimate, Span, mean, rate
-from cwm.analysis.sample import Played, Sample
-from cwm.game.code import Options
-from cwm.game.contract import Tier
+from cwm.analysis.findings import Evidence, findings, open_questions
+from cwm.analysis.games.archive import Played
+from cwm.analysis.games.players import Player
+from cwm.analysis.games.sample import Levels, Sample
+from cwm.analysis.results import Analysis, Choice, Opening, Play, Restricted, Rung, Seat, Unchosen
+from cwm.analysis.stats import choices
+from cwm.analysis.stats.course import course_of
+from cwm.analysis.stats.estimates import Estimate, Span, mean, rate
+from cwm.analysis.stats.openings import Race, race_openings
+from cwm.analysis.stats.uses import Uses
+from cwm.analysis.stats.yardstick import Yardstick, first_place
 from cwm.game.outcome import has_winners, outcomes, team_scores
 from cwm.game.pack import Pack
-from cwm.game.records import Record
-from cwm.game.settings import Teams
 from cwm.referees.source import referee_caveats
 from cwm.report.caveats import capped_games, failures
 from cwm.report.text import counted
+from cwm.runtime.searcher import NETWORK_FAILED
+
+_VERDICTS = ["dominant", "unused"]  # listed first
 
 
-class Seat(BaseModel):
-    seat: int
-    win_rate: Estimate | None  # None in a game that nobody wins, like every rate and score below
-    mean_return: Estimate
+@dataclass(frozen=True)
+class Study:
+    analysis: Analysis
+    evidence: Evidence  # what it rests on
 
 
-class Play(BaseModel):
-    """Games between equal players. Lengths count the players' moves, not chance."""
-
-    games: int
-    capped: int  # those that ended at the turn cap
-    seats: list[Seat]
-    draw_rate: Estimate | None
-    length: Estimate
-    lengths: dict[int, int]  # how many games had each
-    branching: Estimate  # legal moves at a decision, averaged over each game
-    most_moves: int
-    branching_by_move: list[float]
-
-
-class Opening(BaseModel):
-    move: str
-    games: int
-    score: Estimate | None  # the opener's share of first place
-    mean_return: Estimate
-
-
-class Unchosen(BaseModel):
-    move: str
-    offered: int  # decisions at which it was legal
-
-
-class Rung(BaseModel):
-    """One team with `simulations` a move against any others with `against`; 0 is random play."""
-
-    simulations: int
-    against: int
-    games: int
-    score: Estimate | None
-    mean_return: Estimate
-
-
-class Analysis(BaseModel):
-    format: Literal[1] = 1
-    game: str  # with the options that are not at their default
-    options: Options
-    players: int
-    teams: Teams  # without any, each seat is its own
-    cooperative: bool
-    tier: Tier
-    seed: int
-    simulations: int
-    skilled: Play
-    random: Play
-    openings: list[Opening]  # best first
-    never_chosen: list[Unchosen]  # most often offered first
-    ladder: list[Rung]
-    exploitability: float | None  # of the equilibrium policy, where the game could be solved
-    game_value: float | None  # player 0's return under that policy
-    planned: int  # games in each experiment
-    cut_short: bool  # the time ran out before they were all played
-    capped: int  # over all experiments, like the next three
-    fallbacks: int  # moves played at random or by a stand-in, because something failed
-    mismatches: int
-    notes: dict[str, int]  # what went wrong, with the number of moves that it touched
-    caveats: list[str]  # what to know before trusting the figures
-
-
-def summarize(pack: Pack, sample: Sample, *, seed: int) -> Analysis:
-    solution = sample.solution
-    records = list(sample.records())
-    usages = [usage for record in records for usage in record.usage or ()]
-    capped = sum(bool(record.capped) for record in records)
+def summarize(sample: Sample, uses: Uses, player: Player) -> Study:
+    pack, solution = sample.pack, sample.solution
+    games, skilled, random = list(sample.games.values()), sample.skilled(), sample.random()
+    stick = Yardstick.of(pack, skilled + random)
+    evidence = Evidence(
+        sample,
+        skilled,
+        stick,
+        choices.weigh_choices(sample, uses, stick),
+        race_openings(sample, stick),
+        course_of(pack, skilled),
+    )
+    found = findings(evidence)
+    usages = [usage for game in games for usage in game.usage]
+    capped = sum(game.capped for game in games)
     fallbacks = sum(usage.fallbacks for usage in usages)
     mismatches = sum(usage.mismatches for usage in usages)
     notes = sum((Counter(usage.notes) for usage in usages), Counter[str]())
-    first = next(filter(None, (getattr(r, "first_fallback", None) for r in records)), None)
-    span = min(min(r.returns) for r in records), max(max(r.returns) for r in records)
-    return Analysis(
+    first = next(filter(None, (game.first_fallback for game in games)), None)
+    returns = [value for game in games for value in game.returns] or [0.0]
+    span = min(returns), max(returns)
+    analysis = Analysis(
         game=pack.label,
         options=pack.options,
+        findings=found,
+        open_questions=open_questions(evidence, found),
         players=pack.players,
         teams=pack.teams,
         cooperative=pack.cooperative,
-        tier=sample.tier,
-        seed=seed,
+        tier="compiled" if any(usage.tier == "compiled" for usage in usages) else "python",
+        seed=sample.seed,
         simulations=sample.simulations,
-        skilled=_play(sample.skilled, pack, span),
-        random=_play(sample.random, pack, span),
-        openings=_openings(sample.openings, pack, span),
-        never_chosen=_never_chosen(sample.skilled),
-        ladder=[_rung(*levels, deals, pack, span) for levels, deals in sample.ladder.items()],
+        network=pack.network is not None and NETWORK_FAILED not in notes,
+        trained_seconds=player.trained,
+        measure="wins" if stick.in_wins else "return",
+        par=stick.par(skilled),
+        skilled=_play(skilled, pack, span),
+        random=_play(random, pack, span),
+        choices=sorted(map(_choice, evidence.choices), key=_weight),
+        course=evidence.course,
+        openings=_openings(evidence.race, pack, span),
+        never_chosen=_never_chosen(skilled),
+        ladder=[rung for levels in sample.rungs if (rung := _rung(sample, levels, span))],
+        against_random=_rung(sample, sample.against_random, span),
         exploitability=solution.exploitability if solution else None,
         game_value=solution.game_value if solution else None,
+        records=str(sample.file),
+        games=len(games),
         planned=sample.planned,
         cut_short=sample.cut_short,
         capped=capped,
@@ -120,13 +86,15 @@ def summarize(pack: Pack, sample: Sample, *, seed: int) -> Analysis:
         mismatches=mismatches,
         notes=notes,
         caveats=[
-            *failures("Skilled play", fallbacks, first and first["reason"], notes),
+            *failures("Skilled play", fallbacks, first, notes),
+            *[f"No player could be trained. {player.problem}"] * bool(player.problem),
             *_disagreements(mismatches),
-            *capped_games(capped, len(records)),
-            *_shortfall(sample),
+            *capped_games(capped, len(games)),
+            *_shortfall(sample, len(skilled)),
             *referee_caveats(pack),
         ],
     )
+    return Study(analysis, evidence)
 
 
 def _disagreements(mismatches: int) -> list[str]:
@@ -136,32 +104,38 @@ def _disagreements(mismatches: int) -> list[str]:
     return [f"At {moves} the model disagreed with what a player saw. Run `cwm check`."]
 
 
-def _shortfall(sample: Sample) -> list[str]:
+def _shortfall(sample: Sample, played: int) -> list[str]:
     if not sample.cut_short:
         return []
+    done = f"after {played:,} of {counted(sample.planned, 'game')} of skilled play"
+    if played == sample.planned:
+        done = "before the last of the other experiments"
+    needed = "More games are needed. " * (played < sample.planned / 2)
     return [
-        f"The time ran out after {len(sample.skilled):,} of {counted(sample.planned, 'game')} of"
-        " skilled play, and the game under way was dropped. Raise --seconds for the rest."
+        f"The time ran out {done}, and games under way were dropped. {needed}Raise --seconds, or"
+        " run the same command again to play on."
     ]
 
 
 def _play(games: list[Played], pack: Pack, span: Span) -> Play:
-    results = [outcomes(pack, game.record.returns) for game in games]
+    if not games:
+        return Play()
+    results = [outcomes(pack, game.returns) for game in games]
     lengths = [len(game.moves) for game in games]
-    widths = [[len(legal) for legal in game.offered] for game in games]
+    widths = [[len(move.menu) for move in game.moves] for game in games]
     seats = [
         Seat(
             seat=seat,
             win_rate=rate([result[seat] == "win" for result in results])
             if has_winners(pack)
             else None,
-            mean_return=mean([game.record.returns[seat] for game in games], span),
+            mean_return=mean([game.returns[seat] for game in games], span),
         )
         for seat in range(pack.players)
     ]
     return Play(
         games=len(games),
-        capped=sum(bool(game.record.capped) for game in games),
+        capped=sum(game.capped for game in games),
         seats=seats,
         draw_rate=rate(["draw" in result for result in results]) if len(pack.teams) > 1 else None,
         length=mean(lengths),
@@ -175,54 +149,70 @@ def _play(games: list[Played], pack: Pack, span: Span) -> Play:
     )
 
 
-def _openings(games: list[Played], pack: Pack, span: Span) -> list[Opening]:
-    tried: dict[str, list[tuple[Record, int]]] = defaultdict(list)
-    for game in games:
-        for legal, (seat, move) in zip(game.offered, game.moves, strict=True):
-            if len(legal) > 1:
-                tried[move].append((game.record, seat))
-                break
-    openings = [
+def _choice(choice: choices.Choice) -> Choice:
+    restricted = {
+        mode: Restricted(games=len(trial.games), deals=len(trial.changes), change=trial.change)
+        for mode, trial in choice.trials.items()
+        if trial.change and len(trial.changes) >= choices.FEWEST_DEALS
+    }
+    return Choice(
+        name=choice.name,
+        moves=len(choice.members),
+        verdict=choice.verdict,
+        offered=sum(choice.offered),
+        taken=sum(choice.taken),
+        take_rate=choice.take_rate,
+        offered_by_stage=choice.offered,
+        taken_by_stage=choice.taken,
+        blind_rate=choice.blind_rate,
+        barred=restricted.get("barred"),
+        always=restricted.get("always"),
+    )
+
+
+def _weight(choice: Choice) -> tuple[int, int]:
+    return [*_VERDICTS, choice.verdict].index(choice.verdict), -choice.offered
+
+
+def _openings(race: Race, pack: Pack, span: Span) -> list[Opening]:
+    contenders = {entry.move for entry in race.contenders}
+    return [
         Opening(
-            move=move,
-            games=len(results),
-            score=_score(results, pack),
-            mean_return=mean([team_scores(pack, r.returns)[seat] for r, seat in results], span),
+            move=entry.move,
+            games=len(entry.results),
+            score=_score(entry.results, pack),
+            mean_return=mean([team_scores(pack, g.returns)[n] for g, n in entry.results], span),
+            contender=entry.move in contenders,
         )
-        for move, results in tried.items()
+        for entry in race.entries
+        if entry.results
     ]
-    return sorted(openings, key=lambda o: (-o.mean_return.value, -o.games, o.move))
 
 
 def _never_chosen(games: list[Played]) -> list[Unchosen]:
-    offered = Counter(move for game in games for legal in game.offered for move in legal)
-    chosen = {move for game in games for _, move in game.moves}
+    offered = Counter(name for game in games for move in game.moves for name in move.menu)
+    chosen = {move.name for game in games for move in game.moves}
     return [Unchosen(move=m, offered=n) for m, n in offered.most_common() if m not in chosen]
 
 
-def _rung(
-    simulations: int, against: int, deals: list[list[Record]], pack: Pack, span: Span
-) -> Rung:
+def _rung(sample: Sample, levels: Levels, span: Span) -> Rung | None:
+    pack = sample.pack
     seats = [team[0] for team in pack.teams]
-    seated = [list(zip(deal, seats, strict=True)) for deal in deals]
+    seated = [list(zip(deal, seats, strict=True)) for deal in sample.ladder(levels)]
+    if not seated:
+        return None
     results = [result for deal in seated for result in deal]
     by_deal = [
         statistics.fmean(team_scores(pack, r.returns)[seat] for r, seat in deal) for deal in seated
     ]
     return Rung(
-        simulations=simulations,
-        against=against,
+        simulations=levels[0],
+        against=levels[1],
         games=len(results),
         score=_score(results, pack),
         mean_return=mean(by_deal, span),
     )
 
 
-def _score(results: list[tuple[Record, int]], pack: Pack) -> Estimate | None:
-    """How much of first place each given seat's team took, a tie being split."""
-
-    def share(record: Record, seat: int) -> float:
-        found = outcomes(pack, record.returns)
-        return 0 if found[seat] == "loss" else 1 / sum(found[t[0]] != "loss" for t in pack.teams)
-
-    return rate([share(*result) for result in results]) if has_winners(pack) else None
+def _score(results: list[tuple[Played, int]], pack: Pack) -> Estimate | None:
+    return rate([first_place(pack, *result) for result in results]) if has_winners(pack) else None

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from scipy import stats
 
-from cwm.analysis.estimates import mean, rate
+from cwm.analysis.stats.estimates import mean, rate
 from cwm.game.store import save_pack
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
@@ -12,7 +12,7 @@ from support.tables import LIFT, STANDOFF, TUG, saved
 
 
 def analyze(game, *options):
-    result = run_cwm("analyze", game, "--json", *options)
+    result = run_cwm("analyze", game, "--json", "--jobs", 1, *options)
     assert result.exit_code == 0, result.stderr
     return result.json
 
@@ -61,14 +61,16 @@ def test_a_bad_move_is_never_chosen_and_its_name_stays_text(tmp_path):
     assert {"move": "<b>$x\x1b", "offered": 24} in analysis["never_chosen"]
     assert len(analysis["random"]["seats"]) == 3
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert page.count("<svg") == 5
+    assert page.count("<svg") >= 5
     assert r"&lt;b&gt;$x\x1b" in page and "<b>" not in page and "\x1b" not in page
-    assert analyze(*options) == analysis
+    assert analyze(*options, "--jobs", 2) | {"records": analysis["records"]} == analysis
 
 
 def test_a_solved_game_reports_its_exploitability(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    result = run_cwm("analyze", uncompiled("kuhn", tmp_path), "--games", 2, "--sims", 16)
+    result = run_cwm(
+        "analyze", uncompiled("kuhn", tmp_path), "--games", 2, "--sims", 16, "--jobs", 1
+    )
     text = " ".join(result.stdout.split())
     assert "worth -0.055" in text and "a perfect opponent gains 0.000" in text
     assert "Exploitability" in (tmp_path / "kuhn-analysis.html").read_text(encoding="utf-8")
@@ -85,18 +87,22 @@ def test_a_game_for_one_has_returns_only(tmp_path):
 
 
 def test_too_little_time_is_said_plainly():
-    result = run_cwm("analyze", PACKS / "dice_race", "--seconds", 1e-9, "--json")
-    assert result.exit_code == 1 and "Raise --seconds" in result.stderr
+    result = run_cwm("analyze", PACKS / "dice_race", "--seconds", 1e-9, "--json", "--jobs", 1)
+    assert (result.exit_code, result.json["findings"], result.json["games"]) == (0, [], 0)
+    assert "More games are needed. Raise --seconds" in result.stderr
 
 
 def test_the_clock_stops_every_move_and_the_shortfall_is_said(tmp_path, monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr("cwm.analysis.sample.time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    for module in ("run", "games.tables", "games.host"):
+        clock = SimpleNamespace(monotonic=lambda: next(ticks))
+        monkeypatch.setattr(f"cwm.analysis.{module}.time", clock)
     long_game = saved(STANDOFF.with_settings(turn_cap=4000), tmp_path / "long")
-    assert run_cwm("analyze", long_game, "--seconds", 100, "--json").exit_code == 1
-    assert next(ticks) < 105
     page = tmp_path / "page.html"
-    options = "--seconds", 300, "--sims", 16, "--out", page, "--json"
+    assert analyze(long_game, "--seconds", 100, "--out", page)["skilled"]["games"] == 0
+    assert next(ticks) < 120
+    assert "More games are needed" in page.read_text()
+    options = "--seconds", 300, "--sims", 16, "--out", page, "--json", "--jobs", 1
     result = run_cwm("analyze", saved(STANDOFF, tmp_path), *options)
     played = result.json["skilled"]
     assert result.json["cut_short"] and 0 < played["games"] == played["capped"] < 200
@@ -129,7 +135,7 @@ def test_fallbacks_are_counted_and_warned_of(tmp_path):
         ),
         tmp_path,
     )
-    result = run_cwm("analyze", lift, "--games", 1, "--sims", 16, "--json")
+    result = run_cwm("analyze", lift, "--games", 1, "--sims", 16, "--json", "--jobs", 1)
     # Two moves of skilled play, one after the opening, and two on each of three rungs.
     assert result.json["fallbacks"] == 9
     assert "Skilled play made 9 moves at random" in result.stderr

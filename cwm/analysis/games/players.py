@@ -1,0 +1,84 @@
+"""The skilled player of each variant: a network that knows its rules, and a depth that fits."""
+
+import base64
+import contextlib
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cwm.analysis.games.orders import Lesson, Pace, Train
+from cwm.analysis.games.tables import Tables
+from cwm.errors import ModelError
+from cwm.game import cache
+from cwm.game.code import Part
+from cwm.game.network import decode, network_problem, training_digest
+from cwm.game.pack import Pack
+
+FEWEST_SIMULATIONS, USUAL_SIMULATIONS, MOST_SIMULATIONS = 16, 256, 1024
+SIMULATIONS_A_MOVE, MOST_FOR_WIDTH = 4, 128  # without a network, each move needs a few tries
+_KIND = "playtest-networks"
+
+
+@dataclass(frozen=True)
+class Player:
+    pack: Pack  # with its variant's network and no other
+    trained: float = 0.0  # processor seconds, if the network was made for the analysis
+    problem: str | None = None  # why it has no network, though it could have one
+
+
+def needs_training(pack: Pack) -> bool:
+    can_learn = pack.parts.keys() >= {Part.KERNEL, Part.FEATURES}
+    return can_learn and (not pack.network or network_problem(pack) is not None)
+
+
+def as_it_is(pack: Pack) -> Player:
+    return Player(replace(pack, networks={}).with_network(pack.network))
+
+
+def remembered(pack: Pack, work: float) -> Player | None:
+    """The player of an earlier analysis, if it trained for `work` processor seconds or more."""
+    if stored := cache.recall(_KIND, _key(pack)):
+        with contextlib.suppress(ModelError):
+            if (done := decode(stored).schooling.seconds) >= 0.99 * work:
+                return Player(as_it_is(pack.with_network(stored)).pack, done)
+    return None
+
+
+def train_players(tables: Tables, packs: Sequence[Pack], work: float, threads: int) -> list[Player]:
+    """Each goes on from the nearest network that its pack has, for `work` processor seconds."""
+    orders = [Train(replace(p, networks={}), _start(p), work / threads, threads) for p in packs]
+    players = []
+    for pack, (line,) in zip(packs, tables.each(orders), strict=True):
+        lesson = Lesson.model_validate_json(line)
+        if lesson.network is None:
+            players.append(Player(as_it_is(pack).pack, problem=lesson.problem))
+            continue
+        network = base64.b64decode(lesson.network)
+        cache.remember(_KIND, _key(pack), network)
+        players.append(Player(as_it_is(pack.with_network(network)).pack, work))
+    return players
+
+
+def affordable(pack: Pack, pace: Pace | None, seconds: float) -> int:
+    """The power of two of simulations a move at which a skilled game takes about `seconds`."""
+    if pace is None or not pace.choices:
+        return FEWEST_SIMULATIONS
+    fitting = pace.speed * (seconds - 2 * pace.game_seconds) / pace.choices
+    needed = 0 if pack.network else min(SIMULATIONS_A_MOVE * pace.width, MOST_FOR_WIDTH)
+    return min(
+        1 << int(math.log2(max(fitting, 1.5 * needed, FEWEST_SIMULATIONS))), MOST_SIMULATIONS
+    )
+
+
+def _start(pack: Pack) -> bytes | None:
+    """The variant's own network, though it is stale, or else the default game's."""
+    for stored in filter(None, (pack.network, pack.networks.get(""))):
+        with contextlib.suppress(ModelError):
+            decode(stored)
+            return stored
+    return None
+
+
+def _key(pack: Pack) -> str:
+    return cache.digest(training_digest(pack), hashlib.sha256(_start(pack) or b"").hexdigest())

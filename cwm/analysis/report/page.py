@@ -1,0 +1,109 @@
+"""An analysis or a comparison as one HTML page, with plots and boards."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+from matplotlib.axes import Axes
+
+from cwm.analysis.compare import Comparison
+from cwm.analysis.report import plots, text, versus
+from cwm.analysis.results import Analysis, Choice, KeptGame
+from cwm.analysis.stats.course import Example
+from cwm.analysis.summary import Study
+from cwm.analysis.words import kept_game
+from cwm.game.line import Line
+from cwm.play.stage import Stage
+from cwm.report.page import plot, render_page
+
+
+@dataclass(frozen=True)
+class Showcase:
+    example: Example
+    curve: Markup
+    board: str
+    game: KeptGame
+
+
+def analysis_page(study: Study) -> str:
+    analysis, sections = study.analysis, text.sections(study.analysis)
+    drawings = {
+        "balance": [plots.balance],
+        "length": [plots.lengths, plots.branching],
+        "openings": [plots.openings],
+        "ladder": [plots.ladder],
+    }
+    figures = {
+        key: [_plot(partial(draw, analysis)) for draw in draws]
+        for key, draws in drawings.items()
+        if key in sections
+    }
+    figures["choices"] = _choices([(c.name, analysis, c) for c in plots.tested(analysis)])
+    if course := analysis.course:
+        wanted = {
+            plots.winner_chances: course.winner_chances,
+            plots.lead_changes: course.lead_changes,
+            plots.scores: analysis.measure == "return" or len(course.scores) > 3,
+        }
+        figures["course"] = [_plot(partial(draw, course)) for draw in wanted if wanted[draw]]
+    return _render(
+        "analysis.html.j2",
+        title=f"Analysis of {analysis.game}",
+        analysis=analysis,
+        method=text.method(analysis),
+        sections=sections,
+        figures=figures,
+        showcases=_showcases(study),
+    )
+
+
+def comparison_page(comparison: Comparison) -> str:
+    figures = {
+        str(number): _choices(versus.rows_of(comparison, move))
+        for number, move in enumerate(comparison.followed)
+    }
+    return _render(
+        "comparison.html.j2",
+        title=versus.title(comparison),
+        comparison=comparison,
+        conclusions=comparison.conclusions or [versus.NOTHING_DIFFERS],
+        method=versus.method(comparison),
+        sections=versus.sections(comparison),
+        figures=figures,
+        moves_of=lambda analysis: text.sections(analysis).get("choices"),
+    )
+
+
+def _render(template: str, **values: Any) -> str:
+    words = {"nothing_found": text.nothing_found, "still_open": text.still_open}
+    return render_page(template, shown=text.SHOWN_FINDINGS, **words, **values)
+
+
+def _plot(draw: Callable[[Axes], None], height: float = 2.9) -> Markup:
+    return plot(draw, width=4.6, height=height)
+
+
+def _choices(rows: Sequence[tuple[str, Analysis, Choice]]) -> list[Markup]:
+    draws = (plots.take_rates, plots.restricted) if rows else ()
+    return [_plot(partial(draw, rows), 1.2 + 0.28 * len(rows)) for draw in draws]
+
+
+def _showcases(study: Study) -> list[Showcase]:
+    analysis, sample = study.analysis, study.evidence.sample
+    if not analysis.course:
+        return []
+    with Stage(sample.pack) as stage:
+        return [
+            Showcase(
+                example,
+                _plot(partial(plots.example, analysis, example), 2.4),
+                stage.board(
+                    Line(stage.referee, sample.games[example.id].actions[: example.step]),
+                    example.seat,
+                ),
+                kept_game(sample.file, example.id),
+            )
+            for example in analysis.course.examples
+        ]

@@ -1,0 +1,1 @@
+"""What the games show, each figure with its interval."""
