@@ -16,6 +16,7 @@ from cwm.analysis.summary import Study
 from cwm.analysis.words import kept_game
 from cwm.game.line import Line
 from cwm.play.stage import Stage
+from cwm.report.drawing.markup import svg
 from cwm.report.page import plot, render_page
 
 
@@ -23,7 +24,7 @@ from cwm.report.page import plot, render_page
 class Showcase:
     example: Example
     curve: Markup
-    board: str
+    board: Markup | str  # drawn, or as text
     game: KeptGame
 
 
@@ -99,11 +100,14 @@ def _showcases(study: Study) -> list[Showcase]:
             Showcase(
                 example,
                 _plot(partial(plots.example, analysis, example), 2.4),
-                stage.board(
-                    Line(stage.referee, sample.games[example.id].actions[: example.step]),
-                    example.seat,
-                ),
+                _board(stage, sample.games[example.id].actions[: example.step], example.seat),
                 kept_game(sample.file, example.id),
             )
             for example in analysis.course.examples
         ]
+
+
+def _board(stage: Stage, actions: Sequence[str], seat: int) -> Markup | str:
+    line = Line(stage.referee, actions)
+    scene = stage.scene(line, seat)
+    return svg(scene) if scene else stage.board(line, seat)
