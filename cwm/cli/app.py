@@ -21,6 +21,7 @@ from cwm.errors import CwmError, InputError, unknown
 COMMANDS = {
     "games": "List the games that you can play.",
     "play": "Play a game in the terminal.",
+    "serve": "Play in a browser, alone or with friends.",
     "match": "Let agents play each other.",
     "record": "Write sample games to a file.",
     "replay": "Show a recorded game, move by move.",

@@ -190,7 +190,11 @@ def parse_record(line: str | bytes, source: object) -> Record:
 
 
 def read_records(path: Path) -> list[Record]:
-    return [parse_record(line, source) for source, line in _lines(path)]
+    return list(each_record(path))
+
+
+def each_record(path: Path) -> Iterator[Record]:
+    return (parse_record(line, source) for source, line in _lines(path))
 
 
 def find_record(path: Path, *, number: int = 1, id: str | None = None) -> tuple[Record, int]:

@@ -16,6 +16,7 @@ from cwm.game.line import Line
 from cwm.game.pack import Pack
 from cwm.game.playout import derive_seed
 from cwm.game.records import Record
+from cwm.game.scene import Scene
 from cwm.play import seating
 from cwm.play.bots import Bot
 from cwm.play.coach.coach import Coach
@@ -24,6 +25,7 @@ from cwm.play.loop import Game, ask
 from cwm.play.narrator import Narrator
 from cwm.play.public import Public
 from cwm.play.saves import Saved, Saves
+from cwm.play.scenery import Scenery
 from cwm.play.secrets import warnings_without_secrets
 from cwm.play.spending import Spending
 from cwm.play.stage import Stage
@@ -68,12 +70,19 @@ class Session(contextlib.ExitStack):
             self.enter_context(opened.pop_all())
         self._line = self._game.line
         self._narrator = Narrator(self._stage)
+        self._scenery = Scenery(self._stage)
         self.saves = Saves(self._game, [spec.text for spec in seats], saved)
 
     @property
     def length(self) -> int:
         """How many actions have been played."""
         return len(self._line.actions)
+
+    @property
+    def opening(self) -> int:
+        """How many of them are the deal, before anyone moves."""
+        movers = enumerate(position.player for position in self._line.positions)
+        return next((number for number, mover in movers if mover >= 0), self.length)
 
     @property
     def over(self) -> bool:
@@ -113,6 +122,15 @@ class Session(contextlib.ExitStack):
             result=self.result if now else None,
             mover=mover,
         )
+
+    def scene(self, seat: int, at: int | None = None) -> Scene | None:
+        """The same as a picture, or None where the text board must serve."""
+        drawn_for = self._drawn_for(seat)
+        return None if drawn_for is None else self._scenery.scene(self._upto(at), drawn_for)
+
+    @property
+    def scene_failures(self) -> int:
+        return self._stage.scene_failures
 
     def events(self, seat: int, start: int = 0) -> list[Event]:
         """What `seat` or a SPECTATOR knows of the actions from number `start` on."""

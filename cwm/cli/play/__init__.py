@@ -9,6 +9,7 @@ import typer
 from cwm.agents.levels import LEVELS, level_number
 from cwm.cli.console import GameArgument
 from cwm.cli.play.terminal import Terminal
+from cwm.cli.serve import HostOption, PortOption, open_table
 from cwm.errors import InputError
 from cwm.game.staleness import stale_rules
 from cwm.game.store import load_pack
@@ -44,8 +45,13 @@ def command(
     resume: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Go on with a saved game.")
     ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in a browser.")] = False,
+    host: HostOption = None,
+    port: PortOption = None,
 ) -> None:
     """Play a game in the terminal. Type `help` at the prompt for hints, undo and saving."""
+    if not web and (host, port) != (None, None):
+        raise InputError("--host and --port go with --web.")
     if level is not None:
         if vs:
             raise InputError("--level chooses the opponents, so leave out --vs.")
@@ -56,5 +62,7 @@ def command(
     seats = seating(pack, vs or [], seat, saved.record if saved else None)
     if warning := stale_rules(pack):
         logging.getLogger("cwm").warning("%s", warning)
+    if web:
+        return open_table(pack, seats, seed=seed, saved=saved.record if saved else None, host=host, port=port)
     with Session(pack, seats, seed=seed, saved=saved) as session:
         Terminal(session, address=game).run()

@@ -1,0 +1,1 @@
+"""Recorded games on the same boards, with their reviews."""

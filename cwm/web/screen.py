@@ -1,0 +1,88 @@
+"""One seat's screen. It is drawn from that seat's view, so it can hold nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cwm.game.scene import changed
+from cwm.play.session import Session
+from cwm.play.views import SPECTATOR, SeatView
+from cwm.report.drawing import svg
+from cwm.report.text import in_order
+from cwm.web import wording
+from cwm.web.pages import piece
+from cwm.web.wording import Entry
+
+Frame = dict[str, Any]  # what the script is sent: HTML by element under "regions", and data
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    role: str
+    team: int | None  # counted from 1, in a game of several teams
+    score: float | None
+    state: str  # to move, an outcome, or nothing
+
+
+class Screen:
+    def __init__(self, session: Session, seat: int, agents: Sequence[str]) -> None:
+        self._session = session
+        self._seat = seat
+        self._roles = [wording.role_of(agent) for agent in agents]
+        self._log: list[Entry] = []
+        self._told = 0
+
+    def log(self) -> list[Entry]:
+        """The whole log. After an undo it needs a new screen."""
+        session = self._session
+        events = session.events(self._seat, self._told)
+        self._log += filter(None, (wording.entry(event, self._seat) for event in events))
+        self._told = session.length
+        return self._log
+
+    def draw(self, view: SeatView, *, since: int, at: int | None = None) -> Frame:
+        """The board and the players in `view`, with marks on what is new `since` that action."""
+        session = self._session
+        before, scene = session.scene(self._seat, since), session.scene(self._seat, at)
+        picture = svg(scene, marked=changed(before, scene)) if scene else None
+        caveats = list(wording.caveats(view.result, session.log_faults, session.scene_failures))
+        return {
+            "moves": in_order(view.legal_actions),
+            "clicks": scene.clicks if scene else {},
+            "drawn": scene is not None,
+            "regions": {
+                "board": piece("board", picture, view.board, self._caption()),
+                "players": piece("players", self._players(view), view.decisions_left),
+                "caveats": piece("caveats", caveats),
+            },
+        }
+
+    def _caption(self) -> str:
+        if self._seat != SPECTATOR:
+            return ""
+        if self._session.pack.hidden:
+            return "This game has secrets, so you see only what every player knows."
+        return "You see the table from Player 0’s side."
+
+    def _players(self, view: SeatView) -> list[Player]:
+        pack, result = self._session.pack, view.result
+        scores = result.returns if result else view.scores
+        if scores and not any(scores):
+            scores = None
+        in_teams = 1 < len(pack.teams) < pack.players
+        teams = {seat: n for n, team in enumerate(pack.teams, 1) for seat in team if in_teams}
+        states = {view.mover: "to move"}
+        if result:
+            words = {"win": "won", "draw": "drew", "loss": "lost"}
+            states = {seat: words[outcome] for seat, outcome in enumerate(result.outcomes or [])}
+        return [
+            Player(
+                f"Player {seat}",
+                "You" if seat == self._seat and role == "Person" else role,
+                teams.get(seat),
+                scores[seat] if scores else None,
+                states.get(seat, ""),
+            )
+            for seat, role in enumerate(self._roles)
+        ]

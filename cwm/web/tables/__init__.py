@@ -1,0 +1,1 @@
+"""Games in progress, each on a thread of its own."""
