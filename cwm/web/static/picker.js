@@ -57,7 +57,7 @@ export class Picker {
     const targets = this.#targets(this.path);
     const onAdvice = this.path.every((id, index) => id === this.#advised[index]);
     const advised = onAdvice ? this.#advised : [];
-    all(".badge", this.board).forEach((badge) => badge.remove());
+    all(".badge, .rim", this.board).forEach((old) => old.remove());
     this.board.classList.toggle("begun", this.path.length > 0);
     const items = new Map(all("[data-id]", this.board).map((item) => [item.dataset.id, item]));
     for (const [id, item] of items) {
@@ -65,6 +65,7 @@ export class Picker {
       item.classList.toggle("target", target);
       item.classList.toggle("chosen", chosen);
       item.classList.toggle("advised", advised.includes(id));
+      if (target || chosen || advised.includes(id)) addRim(item.querySelector(".halo"));
       item.setAttribute("role", target ? "button" : "img");
       if (target) item.setAttribute("tabindex", 0);
       else item.removeAttribute("tabindex");
@@ -99,23 +100,11 @@ export class Picker {
 
   #click(event) {
     if (!this.#clicks.length) return;
-    // A screen reader's click has no place, and a target may lie under a piece.
-    const under = [event.target, ...document.elementsFromPoint(event.clientX, event.clientY)];
-    const ids = under.map((element) => element.closest("[data-id]")?.dataset.id).filter(Boolean);
-    const covered = ids.filter((id) => id === ids[0] || this.#holds(id, ids[0]));
-    const first = (path) => covered.find((id) => this.#targets(path).has(id));
-    if (first(this.path)) this.#walk([...this.path, first(this.path)]);
-    else if (covered.includes(this.path.at(-1))) this.back();
-    else this.#walk(first([]) && this.#after([first([])])[0][1].length > 1 ? [first([])] : []);
-  }
-
-  /** Whether one item is the ground of another, as a cell is of its piece, and no mere neighbour. */
-  #holds(lower, upper) {
-    const box = (id) => this.board.querySelector(`[data-id="${CSS.escape(id)}"]`).getBoundingClientRect();
-    const [ground, top] = [box(lower), box(upper)];
-    const [x, y] = middle(top);
-    const inside = ground.left < x && x < ground.right && ground.top < y && y < ground.bottom;
-    return inside && ground.width * ground.height > top.width * top.height * 1.02;
+    const id = event.target.closest("[data-id]")?.dataset.id;
+    const beginsAnother = this.#after([id]).some(([, ids]) => ids.length > 1);
+    if (this.#targets(this.path).has(id)) this.#walk([...this.path, id]);
+    else if (id === this.path.at(-1)) this.back();
+    else this.#walk(beginsAnother ? [id] : []);
   }
 
   #key(event) {
@@ -154,6 +143,12 @@ export class Picker {
     badge.lastChild.textContent = words;
     svg.append(badge);
   }
+}
+
+function addRim(halo) {
+  const rim = halo.cloneNode();
+  rim.setAttribute("class", "rim");
+  halo.before(rim);
 }
 
 function middle(box) {

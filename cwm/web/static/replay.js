@@ -1,7 +1,7 @@
 // Step through a recorded game, beside its review.
 
+import { draw } from "./board.js";
 import { post } from "./connection.js";
-import { animated } from "./motion.js";
 import { $, all, isShortcut, swap } from "./page.js";
 import { Picker } from "./picker.js";
 
@@ -36,7 +36,7 @@ async function go(to) {
     let asked;
     while (asked !== at) {
       const frame = await get({ part: "frame", at: (asked = at) });
-      animated($("board"), () => swap(frame.regions));
+      draw(frame.regions);
       clicks = frame.clicks;
     }
     picker.point(clicks[slips[at]?.best] ?? []);

@@ -1,8 +1,8 @@
 // A seat at a table: show each frame, and send what the person asks for.
 
+import { draw } from "./board.js";
 import { connect, post } from "./connection.js";
-import { animated } from "./motion.js";
-import { $, all, isShortcut, swap } from "./page.js";
+import { $, all, isShortcut } from "./page.js";
 import { Picker } from "./picker.js";
 
 const SHOWN_MOVES = 150;
@@ -26,7 +26,7 @@ function show(next) {
   const moved = frame.stamp !== before.stamp;
   if (moved) sent = false;
   const lastHeard = Number(all("#log [data-number]").at(-1)?.dataset.number ?? -1);
-  const changed = animated($("board"), () => swap(frame.regions ?? {}));
+  const changed = draw(frame.regions ?? {});
   if (changed.includes("log")) $("log").scrollTop = $("log").scrollHeight;
   for (const seat of all("[data-seat]")) {
     seat.querySelector(".away").hidden = !next.away?.includes(Number(seat.dataset.seat));
