@@ -88,7 +88,8 @@ async def act(request: Request) -> Response:
             await asyncio.wait([asyncio.wrap_future(ready)])  # the table goes on meanwhile
             return JSONResponse(await ask(lambda sitting: sitting.hint(seat, stamp)))
         case "why":
-            return JSONResponse(await ask(lambda sitting: sitting.why(seat, stamp)))
+            search = await ask(lambda sitting: sitting.why(seat, stamp))
+            return JSONResponse(await run_in_threadpool(search))
         case "report":
             command = await ask(lambda sitting: sitting.report(seat, given.get("problem", "")))
             return JSONResponse({"command": command if request.state.host else ""})

@@ -14,6 +14,7 @@ const picker = new Picker($("board"), { onMove: play, onChange: showChoices });
 let frame = { moves: [], clicks: {}, leave: {} };
 let sent = false; // a move is on its way
 let trouble = ""; // what stands in the status line in place of the game
+let consulting = null; // the position about which a question is open
 let byKeyboard = false;
 let alertTimer;
 
@@ -117,6 +118,8 @@ async function play(action) {
 
 async function consult(name) {
   const { stamp } = frame;
+  if (consulting === stamp) return;
+  consulting = stamp;
   $("advice").textContent = "Thinking. The first answer in a game can take a minute.";
   $("advice").hidden = false;
   try {
@@ -126,6 +129,8 @@ async function consult(name) {
     picker.advise(answer.action);
   } catch (error) {
     if (frame.stamp === stamp) $("advice").textContent = error.message;
+  } finally {
+    if (consulting === stamp) consulting = null;
   }
 }
 

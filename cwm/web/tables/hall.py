@@ -86,7 +86,7 @@ class Hall:
 
     def rest(self) -> None:
         """Put every table to sleep. All moves are on disk, so none is waited for long."""
-        for thread in filter(None, [table.sleep() for table in self.tables]):
+        for thread in filter(None, [table.sleep(at_once=True) for table in self.tables]):
             thread.join(2)
 
     def _add(self, booking: Booking, *, vouched: bool) -> Table:

@@ -28,6 +28,7 @@ class Sitting:
         self._booking = booking
         self.round = booking.round
         self._amend = amend
+        self._coaching = threading.Lock()
         self._screens: dict[int, Screen] = {}
         self._undone: tuple[str, int] | None = None  # the stamp that an undo led to, and whose
 
@@ -69,11 +70,22 @@ class Sitting:
         advice = self.session.hint(seat)
         return {"action": advice.action, "html": piece("hint", advice)}
 
-    def why(self, seat: int, stamp: str) -> Frame:
+    def why(self, seat: int, stamp: str) -> Callable[[], Frame]:
+        """The search, to run on another thread: it may be long, and the game need not wait."""
         self._require_hints()
         self._require(stamp)
-        why = self.session.why(seat)
-        return {"action": why.moves[0].action, "html": piece("why", why)}
+        search = self.session.why_later(seat)
+
+        def answer() -> Frame:
+            if not self._coaching.acquire(blocking=False):
+                raise BusyError("The last question is still being answered. Ask again in a moment.")
+            try:
+                why = search()
+            finally:
+                self._coaching.release()
+            return {"action": why.moves[0].action, "html": piece("why", why)}
+
+        return answer
 
     def report(self, seat: int, problem: str) -> str:
         """Note a wrong rule, and give the command that corrects it."""

@@ -45,7 +45,8 @@ class Table:
         self._turn = threading.Condition()
         self._jobs: deque[Job] = deque()
         self._thread: threading.Thread | None = None
-        self._drowsy = False  # asked to sleep
+        self._drowsy = False  # it sleeps as soon as only a person can move
+        self._halted = False  # it sleeps even if an agent is to move
         self._closed = False
         self._fault: str | None = None
         self._frames: dict[int, Frame] = {}
@@ -63,7 +64,7 @@ class Table:
                 raise NotFoundError("This table is closed.")
             if len(self._jobs) >= limits.MAX_WAITING:
                 raise BusyError("The table is busy. Try again in a moment.")
-            self.used, self._drowsy = time.monotonic(), False
+            self.used, self._drowsy, self._halted = time.monotonic(), False, False
             self._jobs.append((job, answer))
             self._turn.notify()
             self._wake()
@@ -99,22 +100,23 @@ class Table:
         state = {"away": away, "fault": self._fault, "closed": self._closed}
         return self._frames.get(seat, {}) | state
 
-    def sleep(self) -> threading.Thread | None:
+    def sleep(self, *, at_once: bool = False) -> threading.Thread | None:
         """Give up the workers soon. The next request wakes the table."""
         with self._turn:
-            self._drowsy = True
+            self._drowsy, self._halted = True, at_once
             self._turn.notify()
             return self._thread
 
     def close(self) -> None:
         """Remove the table and its links. Its games stay on disk."""
-        if thread := self.sleep():
+        if thread := self.sleep(at_once=True):
             thread.join(10)
         with self._turn, contextlib.ExitStack() as held:
             if self._thread is None:
                 held.enter_context(self._claimed())
-            self._closed = self._drowsy = True
+            self._closed = self._halted = True
             self.booking.path.unlink(missing_ok=True)
+            self.booking.path.with_suffix(".lock").unlink(missing_ok=True)
         self._announce()
 
     def _wake(self) -> None:
@@ -185,7 +187,7 @@ class Table:
                 stamp = sitting.stamp
                 self._do(job, sitting)
                 shown = shown if stamp == sitting.stamp else time.monotonic()
-            elif self._drowsy or self._closed:
+            elif self._halted or not _automatic(session):
                 return
             elif session.mover == CHANCE:
                 time.sleep(max(0, shown + self.booking.pace / 2 - time.monotonic()))
@@ -204,21 +206,18 @@ class Table:
 
     def _next_job(self, session: Session) -> Job | None:
         """None when chance or an agent can move, or when it is time to sleep."""
-
-        def can_step() -> bool:
-            if session.over or session.waiting_for is not None:
-                return False
-            return session.mover == CHANCE or session.readiness(session.mover).done()
-
-        if unready := not (session.over or session.waiting_for is not None or can_step()):
-            session.readiness(session.mover).add_done_callback(lambda _: self._rouse())
+        mover, automatic = session.mover, _automatic(session)
+        ready = session.readiness(mover) if automatic and mover != CHANCE else None
         with self._turn:
-            if not self._turn.wait_for(
-                lambda: self._jobs or self._drowsy or can_step(), limits.IDLE_SECONDS
+            if ready and not ready.done():
+                ready.add_done_callback(lambda _: self._rouse())
+                self._turn.wait_for(lambda: self._jobs or self._halted or ready.done())
+                if ready.done():
+                    self._jobs.append(_nothing())  # to show that it is ready
+            elif not automatic and not self._turn.wait_for(
+                lambda: self._jobs or self._drowsy or self._halted, limits.IDLE_SECONDS
             ):
                 self._drowsy = True
-            if unready and not self._drowsy:
-                self._jobs.append(_nothing())  # to show that it is ready
             return self._jobs.popleft() if self._jobs else None
 
     def _rouse(self) -> None:
@@ -259,6 +258,10 @@ class Table:
         with self._turn:
             for changed in self._watchers:
                 changed()
+
+
+def _automatic(session: Session) -> bool:
+    return not session.over and session.waiting_for is None
 
 
 def _nothing() -> Job:
