@@ -41,7 +41,9 @@ new MutationObserver(([change]) => {
 
 def main(
     game: str = "backgammon",
-    others: str = typer.Option("connect_four,backgammon,hearts", help="Played at the other tables."),
+    others: str = typer.Option(
+        "connect_four,backgammon,hearts", help="Played at the other tables."
+    ),
     tables: int = 10,
     moves: int = 60,
     cold: bool = typer.Option(False, help="Start with no machine code, so that agents compile."),
@@ -63,7 +65,9 @@ def main(
         busy = _delays(page, base, game, moves)
         cores = (_worked(process) - before[0]) / (time.monotonic() - start)
         made = sum(watcher.moves for watcher in watchers) - before[1]
-    typer.echo(f"{game}, {moves} moves each, on {os.cpu_count()} cores. Milliseconds from click to paint:")
+    typer.echo(
+        f"{game}, {moves} moves each, on {os.cpu_count()} cores. From click to paint, in ms:"
+    )
     for name, delays in {"1 table": idle, f"{tables} tables": busy}.items():
         tail = statistics.quantiles(delays, n=20, method="inclusive")[-1]
         figures = f"median {statistics.median(delays):.0f}, 95% {tail:.0f}, most {max(delays):.0f}"

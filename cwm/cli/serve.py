@@ -82,12 +82,15 @@ def open_table(
 
 
 def _run(server: "Server", link: str) -> None:
+    from cwm.web.server import put_people_first
+
+    put_people_first()
     out.print(plain(link), soft_wrap=True)
     out.file.flush()
     err.print("Open that address. It makes you the host, so keep it to yourself.", style="dim")
     if not server.address.private:
         err.print(
-            "Others on your network can connect, without encryption. Each table has links for them.",
+            "Your network can connect, without encryption. Each table has links for friends.",
             style="dim",
         )
     err.print("Ctrl-C stops the server. Its tables are kept for the next one.", style="dim")

@@ -2,7 +2,7 @@
 
 import contextlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property, partial
@@ -210,11 +210,13 @@ class Session(contextlib.ExitStack):
 
     def why(self, seat: int) -> Why:
         """The best few moves for the person in `seat`, and the reasons, from their view alone."""
+        return self.why_later(seat)()
+
+    def why_later(self, seat: int) -> Callable[[], Why]:
+        """`why` as a call that another thread may make, one at a time, while the game goes on."""
         self._require_turn(seat)
-        own = self._stage.in_model_format(self._line)
-        return self._coach.why(
-            replace(self._game.turn(), view=own.view(seat, self.pack.information))
-        )
+        view = self._stage.in_model_format(self._line).view(seat, self.pack.information)
+        return partial(self._coach.why, replace(self._game.turn(), view=view))
 
     def record(self) -> Record:
         """The finished game, with every seat's secrets, as a review takes it."""

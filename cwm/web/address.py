@@ -11,7 +11,6 @@ import psutil
 
 from cwm.errors import InputError
 
-LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8642
 
 
@@ -31,7 +30,7 @@ class Address:
         """For a browser on this machine."""
         if not self._everywhere:
             return self._url(self.name)
-        return self._url("::1" if ":" in self.ip else LOOPBACK)
+        return self._url("::1" if ":" in self.ip else "127.0.0.1")
 
     @property
     def shared(self) -> list[str]:

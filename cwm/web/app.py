@@ -23,7 +23,13 @@ from cwm.web.tables.hall import Hall
 
 
 def make_app(
-    hall: Hall, recent: Replays, address: Address, key: str, *, packs: Sequence[str], shelves: Sequence[Path]
+    hall: Hall,
+    recent: Replays,
+    address: Address,
+    key: str,
+    *,
+    packs: Sequence[str],
+    shelves: Sequence[Path],
 ) -> ASGIApp:
     app = Starlette(
         routes=[

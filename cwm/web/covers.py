@@ -28,7 +28,7 @@ def cover_of(pack: Pack) -> bytes:
 def _draw(pack: Pack) -> str:
     with Stage(pack) as stage:
         line, rng = Line(stage.referee, turn_cap=pack.settings.turn_cap), random.Random(1)
-        decisions = []
+        decisions: list[int] = []
         while not line.over and len(decisions) < 2 * _MOVES:
             if line.position.player >= 0:
                 decisions.append(len(line.actions))

@@ -9,7 +9,7 @@ from pathlib import Path
 import uvicorn
 
 from cwm.runtime.program import Program
-from cwm.web.address import LOOPBACK, listen
+from cwm.web.address import listen
 from cwm.web.app import make_app
 from cwm.web.limits import MAX_BODY_BYTES
 from cwm.web.replays.replay import Replays
@@ -17,6 +17,12 @@ from cwm.web.tables.hall import Hall
 
 _MAX_CONNECTIONS = 1_000
 _SWITCH_SECONDS = 0.001  # how long a table's thread may keep a move at another table waiting
+
+
+def put_people_first() -> None:
+    """For the whole process: searches and compilers yield to whatever shows a move."""
+    Program.people_first = True
+    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 class Server(contextlib.ExitStack):
@@ -28,8 +34,8 @@ class Server(contextlib.ExitStack):
 
     def __init__(
         self,
-        host: str = LOOPBACK,
-        port: int | None = None,
+        host: str,
+        port: int | None,
         *,
         packs: Sequence[str] = (),
         shelves: Sequence[Path] = (),
@@ -62,10 +68,6 @@ class Server(contextlib.ExitStack):
 
     def run(self) -> None:
         """Until Ctrl-C, or `stop` from another thread."""
-        self.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        self.callback(setattr, Program, "people_first", Program.people_first)
-        Program.people_first = True
         self._server.run([self._listener])
 
     def stop(self) -> None:

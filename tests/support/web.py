@@ -29,7 +29,7 @@ class Site(Server):
     """A running server. `host=True` makes a request the host's."""
 
     def __init__(self, port=0, **more):
-        super().__init__(port=port, **more)
+        super().__init__("127.0.0.1", port, **more)
         thread = threading.Thread(target=self.run, daemon=True)
         thread.start()
         self.callback(thread.join)

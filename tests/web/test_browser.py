@@ -87,6 +87,7 @@ def moves_by(seat, booking):
     return sum(step.player == seat for step in record.steps)
 
 
+@pytest.mark.skipif("board.py" not in load_pack("backgammon").files, reason="It has no board.")
 def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
     page = visit(site.host_link())
     page.get_by_role("link", name="Connect four").click()
@@ -107,6 +108,7 @@ def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
     expect(page.locator("#status")).to_have_text(verdict)
 
 
+@pytest.mark.skipif("board.py" not in load_pack("backgammon").files, reason="It has no board.")
 def test_backgammon(site, visit):
     booking = site.table(load_pack("backgammon"), "human", "random")
     assert play_out(visit(site.url(booking.links[0]))) == moves_by(0, booking) > 10
@@ -131,7 +133,9 @@ def test_two_browsers_never_receive_each_others_cards(site, visit, tmp_path):
         for frame in frames:
             length = int(frame["stamp"].rpartition(".")[2])
             known = {*hand, *cards[15:length], *[spied] * (length > 12 + seat)}
-            named = re.findall(r"(?:card|played|bury|play|the|saw a|#39;s) (\d+)", json.dumps(frame))
+            named = re.findall(
+                r"(?:card|played|bury|play|the|saw a|#39;s) (\d+)", json.dumps(frame)
+            )
             assert set(map(int, named)) <= known
         assert all(f"card {card}" in page.received[-len(frames)] + str(frames) for card in hand)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

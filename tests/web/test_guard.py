@@ -8,8 +8,11 @@ import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from cwm.game.code import Part
+from cwm.runtime.program import Program
 from cwm.web import limits
 from cwm.web.address import Address
+from cwm.worker.calls.engine import HasWords
 from support import PACKS, small_pack
 from support.cli import run_cwm
 
@@ -103,3 +106,15 @@ def test_mistakes_at_the_command_line(site):
     ]:
         result = run_cwm(*args)
         assert result.exit_code == 2 and message in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness.")
+def test_on_a_server_only_the_workers_that_show_a_move_keep_their_priority(monkeypatch):
+    monkeypatch.setattr(Program, "people_first", True)
+    code, niceness = small_pack("nim").code(Part.MODEL), {}
+    for urgent in (True, False):
+        with Program(code, [HasWords], urgent=urgent) as program:
+            program.ask(HasWords())
+            niceness[urgent] = psutil.Process(program._worker.pid).nice()
+    own = psutil.Process().nice()
+    assert niceness == {True: own, False: max(own, 10)}

@@ -63,6 +63,8 @@ def command(
     if warning := stale_rules(pack):
         logging.getLogger("cwm").warning("%s", warning)
     if web:
-        return open_table(pack, seats, seed=seed, saved=saved.record if saved else None, host=host, port=port)
+        return open_table(
+            pack, seats, seed=seed, saved=saved.record if saved else None, host=host, port=port
+        )
     with Session(pack, seats, seed=seed, saved=saved) as session:
         Terminal(session, address=game).run()

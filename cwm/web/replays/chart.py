@@ -30,10 +30,10 @@ def chart(review: Review) -> Chart | None:
     low, high = (-1, 1) if review.yardstick.chances else (min(values), max(values))
     if high - low < review.yardstick.blunder:
         low, high = low - review.yardstick.blunder / 2, high + review.yardstick.blunder / 2
-    first, last = min(steps), review.steps
+    first, last = int(min(steps)), review.steps
 
     def x(step: int) -> float:
-        return round(LEFT + (WIDTH - LEFT - RIGHT) * float(step - first) / (last - first), 1)
+        return round(LEFT + (WIDTH - LEFT - RIGHT) * (step - first) / (last - first), 1)
 
     def y(value: float) -> float:
         return round(PAD + (HEIGHT - 2 * PAD) * float(high - value) / float(high - low), 1)

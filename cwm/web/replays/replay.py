@@ -110,7 +110,8 @@ class Replays:
         state = source.path.stat()
         key = source, state.st_mtime_ns, state.st_size
         with self._lock:
-            replay = self._open[key] = self._open.pop(key, None) or Replay(source)
+            replay = self._open.pop(key) if key in self._open else Replay(source)
+            self._open[key] = replay
             while len(self._open) > limits.MAX_REPLAYS:
                 self._open.pop(next(iter(self._open))).close()
         return replay

@@ -56,7 +56,9 @@ def _path(request: Request) -> Path:
         root = named if named.is_dir() else named.parent
         path = (root / inner).resolve() if inner else named
         allowed = [named, root / f"{named.stem}-games", root / "records.jsonl"]
-        shown = path.is_dir() or (path.is_file() and (path.suffix in (_PAGE, _RECORDS) or path == named))
+        shown = path.is_dir() or (
+            path.is_file() and (path.suffix in (_PAGE, _RECORDS) or path == named)
+        )
         if shown and any(map(path.is_relative_to, allowed)):
             return path
     raise NotFoundError("There is no such report or file of records.")
@@ -67,7 +69,8 @@ def _in(folder: Path) -> list[str]:
     return [
         path.name + "/" * path.is_dir()
         for path in paths
-        if not path.name.startswith((".", "__")) and (path.is_dir() or path.suffix in (_PAGE, _RECORDS))
+        if not path.name.startswith((".", "__"))
+        and (path.is_dir() or path.suffix in (_PAGE, _RECORDS))
     ]
 
 

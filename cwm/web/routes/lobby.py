@@ -33,7 +33,13 @@ async def lobby(request: Request) -> Response:
     bookings = [table.booking for table in hall(request).tables]
     shelves = request.app.state.shelves
     return page(
-        request, "lobby", games=games, unreadable=unreadable, bookings=bookings, shelves=shelves, first_page=first_page
+        request,
+        "lobby",
+        games=games,
+        unreadable=unreadable,
+        bookings=bookings,
+        shelves=shelves,
+        first_page=first_page,
     )
 
 
@@ -111,4 +117,9 @@ def _setup_page(
     )
 
 
-ROUTES = [Route("/", lobby), Route("/cover", cover), Route("/new", setup), Route("/tables", start, methods=["POST"])]
+ROUTES = [
+    Route("/", lobby),
+    Route("/cover", cover),
+    Route("/new", setup),
+    Route("/tables", start, methods=["POST"]),
+]

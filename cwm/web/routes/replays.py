@@ -66,7 +66,9 @@ async def show(
             case "review" if may_review:
                 return JSONResponse(_review(replay.review(seat, start=request.method == "POST")))
             case "review":
-                raise ForbiddenError("A review needs a finished game, and a seat if it has secrets.")
+                raise ForbiddenError(
+                    "A review needs a finished game, and a seat if it has secrets."
+                )
         log, stops = replay.contents(seat)
         return page(
             request,

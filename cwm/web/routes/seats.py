@@ -43,7 +43,7 @@ async def table_page(request: Request) -> Response:
 
 
 async def live(socket: WebSocket) -> None:
-    """Sends the seat's frame whenever it changes. A browser may hold many more than six of these."""
+    """Sends the seat's frame whenever it changes. Unlike event streams, these may exceed six."""
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
     def notify() -> None:

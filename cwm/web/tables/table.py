@@ -92,7 +92,7 @@ class Table:
     @property
     def present(self) -> list[int]:
         with self._turn:
-            return sorted({seat for seat in self._watchers.values() } - {SPECTATOR})
+            return sorted(set(self._watchers.values()) - {SPECTATOR})
 
     def frame(self, seat: int) -> Frame:
         """The latest, with no wait for the table's thread."""
