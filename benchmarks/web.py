@@ -35,7 +35,9 @@ new MutationObserver(([change]) => {
   const start = clicked;
   clicked = null;
   requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - start)));
-}).observe(document.querySelector("main"), { attributeFilter: ["data-stamp"], attributeOldValue: true });
+}).observe(
+  document.querySelector("main"), { attributeFilter: ["data-stamp"], attributeOldValue: true }
+);
 """
 
 

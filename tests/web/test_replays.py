@@ -7,20 +7,20 @@ from support.web import Site, on_disk
 
 
 def test_why_and_the_review_of_a_card_game_keep_to_one_seat(site):
-    booking = site.table(small_pack("kuhn"), "human", "human", hints=True)
+    booking = site.table(small_pack("kuhn"), "human", "human", hints=True, seed=3)  # Q, J
     review = f"/t/{booking.links[1]}/replay?part=review"
     with site.sit(booking.links[0]) as first, site.sit(booking.links[1]) as second:
         first.play("bet")
-        moves = second.turn()["moves"]
+        second.turn()
         assert site.request(review, {}).status == 403  # it would be a hint
         why = second.ask("why").json
-        assert why["action"] in moves and "Player 0, card" in why["html"]
-        second.play(next(move for move in moves if move != why["action"]))
+        assert why["action"] == "pass" and "Player 0, card" in why["html"]
+        second.play("bet")
     state = site.request(review, {}).json
     while state.get("running"):
         time.sleep(0.1)
         state = site.request(review).json
-    assert state["slips"] == {"3": {"grade": state["slips"]["3"]["grade"], "best": why["action"]}}
+    assert state["slips"] == {"3": {"grade": "blunder", "best": "pass"}}
     assert "<polyline" in state["regions"]["review"] and 'data-at="3"' in state["regions"]["review"]
     assert site.request(f"/tables/{booking.id}/replay?seat=1", host=True).status == 200
 
