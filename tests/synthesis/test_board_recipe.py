@@ -36,9 +36,7 @@ class Seeing(Replier):
         return super().complete(messages, kind=kind)
 
 
-@pytest.mark.parametrize(
-    ("second", "kept"), [(BETTER, BETTER), (BROKEN, BOARD), (LONGER, BOARD)]
-)
+@pytest.mark.parametrize(("second", "kept"), [(BETTER, BETTER), (BROKEN, BOARD), (LONGER, BOARD)])
 def test_a_second_version_is_kept_only_if_it_passes_and_is_no_worse(tmp_path, second, kept):
     folder = shutil.copytree(PACKS / "dice_race", tmp_path / "race")
     shutil.copy(Path(__file__).parents[1] / "compat/stored/race.jsonl", folder / "records.jsonl")

@@ -77,7 +77,7 @@ def cell(thing: Cell, w: float, h: float, form: str = "") -> Item:
     if item.form in ("up", "down"):
         item.texts = fitted(thing.text, w / 2, 7 if item.form == "up" else h - 7, w, 10, INK)
         top, height = 14 * (item.form == "up"), h - 14
-    elif not held:
+    elif thing.text and not held:
         texts, tall = paragraph(thing.text, w / 2, 0, w - 3, min(14, w / 3), ink)
         item.texts = [replace(text, y=text.y + (h - tall) / 2) for text in texts]
         item.spills = tall > h + 2

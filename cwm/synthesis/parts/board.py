@@ -66,8 +66,8 @@ def _prompt(pack: Pack) -> str:
     )
 
 
-def _report(bench: Bench, pack: Pack) -> BoardReport:
-    return check_board(pack, seed=bench.run.seed("board"), lines=bench.lines)
+def _report(bench: Bench, pack: Pack, *, brief: bool = False) -> BoardReport:
+    return check_board(pack, seed=bench.run.seed("board"), lines=bench.lines, brief=brief)
 
 
 def _check(bench: Bench, pack: Pack) -> Grade:
@@ -81,7 +81,9 @@ def _improved(bench: Bench, pack: Pack) -> str:
     if not sees_pictures(run.transcript.llm):
         return first
     with run.step("board.py: drawing pictures"):
-        before = _report(bench, pack)
+        before = _report(bench, pack, brief=True)
+        if not before.drawn:
+            return first
         shown = _worth_seeing(before.drawn)
         pictures = [
             Picture(f"board-{n}.png", png(s), "image/png") for n, (_, s) in enumerate(shown)
@@ -96,13 +98,18 @@ def _improved(bench: Bench, pack: Pack) -> str:
         second = code_in(
             run.transcript.ask(LOOK, [prompt], key=digest(task.identity, first)), first
         )
-    except (BudgetError, NoCodeError, PicturesRefusedError, UnfinishedReplyError) as error:
+    except NoCodeError:
+        run.say("board.py: the reply holds no second version")
+        return first
+    except (BudgetError, PicturesRefusedError, UnfinishedReplyError) as error:
         run.say(f"board.py: the first version stays. {error}")
         return first
+    if second == first:
+        return first
     with run.step("board.py: testing the second version"):
-        after = _report(bench, pack.with_part(Part.BOARD, second))
+        after = _report(bench, pack.with_part(Part.BOARD, second), brief=True)
         faults = [fault.message for fault in after.failures]
-        faults = faults or task.suite.on_variants(second).failures
+        faults = faults or task.suite.grade(second)[0].failures
         fault = headline(faults[0]) if faults else after.quality.loss_from(before.quality)
     run.say(f"board.py: the first version stays: {fault}" if fault else "board.py: improved")
     return first if fault else second

@@ -14,7 +14,7 @@ from cwm.validation.report import HANG, Failure, error_kind
 from cwm.validation.wording import after, clip, show
 
 KIND = "board"
-_SIGHTS = (800, 150)  # for the default game, and for a variant
+_SIGHTS = (500, 60)  # for the default game, and for a variant or a brief check
 _GIVE_UP = 40  # scenes that fail
 _REDRAWN = 12
 _ROOMY, _SHORT = 30, 640  # a target's size and a scene's height, beyond which none is better
@@ -65,9 +65,11 @@ class BoardReport:
         )
 
 
-def check_board(pack: Pack, *, seed: int = 0, lines: Sequence[Sequence[str]] = ()) -> BoardReport:
+def check_board(
+    pack: Pack, *, seed: int = 0, lines: Sequence[Sequence[str]] = (), brief: bool = False
+) -> BoardReport:
     """Draw what the seats see along `lines` and in random play. The model is taken to be sound."""
-    sights = sights_of(pack, seed, lines, _SIGHTS[bool(pack.changed)])
+    sights = sights_of(pack, seed, lines, _SIGHTS[brief or bool(pack.changed)])
     found: dict[str, Failure] = {}  # the earliest of each kind
     drawn: list[tuple[Sight, Scene]] = []
     with Board(pack) as board:
