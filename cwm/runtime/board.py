@@ -93,8 +93,8 @@ def _read(value: Any, nodes: Iterator[int], values: Iterator[int], depth: int) -
 
 @cache
 def _adapter(kind: str) -> TypeAdapter[Any]:
-    # pydantic takes no configuration for a bare dataclass.
-    return TypeAdapter(_KINDS[kind] | None, config=_LIMITS)
+    optional: Any = _KINDS[kind] | None  # pydantic takes no configuration for a bare dataclass
+    return TypeAdapter(optional, config=_LIMITS)
 
 
 def _ids(scene: Scene) -> set[str]:

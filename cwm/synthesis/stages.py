@@ -62,8 +62,9 @@ class Stages:
             partial(write_board, bench, draft.pack, old),
         ]
         ample = bench.run.transcript.remaining >= AMPLE_CALLS
-        draft, board = concurrently(*jobs) if ample else [job() for job in jobs]
-        return draft.with_parts(board)
+        stronger: Draft
+        stronger, board = concurrently(*jobs) if ample else [job() for job in jobs]
+        return stronger.with_parts(board)
 
     def _stronger(self, draft: Draft, old: Pack | None) -> Draft:
         bench = self._bench

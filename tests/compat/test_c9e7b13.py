@@ -76,7 +76,8 @@ def test_the_saved_game_goes_on_from_where_it_was():
 def test_an_unfinished_synthesis_pays_only_for_what_is_left(name, referee, monkeypatch):
     monkeypatch.setattr("cwm.synthesis.parts.kernel.measure_speed", lambda pack, seconds: 1.0)
     llm = Replier(kernel=[source("nim", "kernel.py")])
-    made = cwm.synthesize(Path("nim.md"), llm=llm, out=name, referee=referee, name="nim", **QUICK)
+    options = QUICK | {"name": "nim", "board": True}
+    made = cwm.synthesize(Path("nim.md"), llm=llm, out=name, referee=referee, **options)
     assert llm.prompts.keys() - {"features"} == {"kernel"}
     assert made.ok and made.pack.tier == "compiled"
 

@@ -8,9 +8,12 @@ import pytest
 from cwm.game.code import Part
 from cwm.llm.client import pictures_in
 from cwm.synthesis.extend import extend
-from cwm.synthesis.new import synthesize
-from cwm.synthesis.repair import repair
-from support import PACKS
+from cwm.synthesis.choices import Choices
+from cwm.synthesis.parts.board import write_board
+from cwm.synthesis.parts.recipe import Bench
+from cwm.synthesis.parts.stages import RECIPES
+from cwm.synthesis.run import Run
+from support import PACKS, small_pack
 from support.synthesis import QUICK, Replier, edited, make, source
 
 BOARD = """from table import Button, Column, Label, Row
@@ -36,35 +39,35 @@ class Seeing(Replier):
         return super().complete(messages, kind=kind)
 
 
-@pytest.mark.parametrize(("second", "kept"), [(BETTER, BETTER), (BROKEN, BOARD), (LONGER, BOARD)])
-def test_a_second_version_is_kept_only_if_it_passes_and_is_no_worse(tmp_path, second, kept):
-    folder = shutil.copytree(PACKS / "dice_race", tmp_path / "race")
-    shutil.copy(Path(__file__).parents[1] / "compat/stored/race.jsonl", folder / "records.jsonl")
-    llm = Seeing(board=[BOARD], look=[second])
-    result = extend(folder, llm=llm, parts=["board"], **QUICK)
-    assert result.ok and (folder / "board.py").read_text() == kept
-    assert result.summary.calls_by_kind == {"board": 1, "look": 1}
+def bench(llm, folder):
+    return Bench(Run.start(llm, folder, Choices()))
+
+
+def test_new_repairs_a_board_and_improves_it_from_pictures(tmp_path):
+    llm = Seeing(model=[source("nim")], board=[BROKEN, BOARD], look=[BETTER])
+    assert make("nim", llm, tmp_path, board=True).ok
+    assert (tmp_path / "board.py").read_text() == BETTER
+    assert "clicks must give a list" in llm.prompts["board"][1]
     assert llm.pictures and all(picture.data.startswith(b"\x89PNG") for picture in llm.pictures)
 
 
-def test_new_writes_a_board_and_a_repair_keeps_it(tmp_path):
-    llm = Replier(model=[source("nim")], board=[BROKEN, BOARD])
-    made = make("nim", llm, tmp_path, board=True)
-    assert made.pack.parts[Part.BOARD] == BOARD and "look" not in llm.prompts
-    assert "clicks must give a list" in llm.prompts["board"][1]
+@pytest.mark.parametrize("second", [BROKEN, LONGER])
+def test_a_failing_or_worse_second_version_is_dropped(tmp_path, second):
+    llm, pack = Seeing(look=[second]), small_pack("nim").with_part(Part.BOARD, BOARD)
+    assert RECIPES[Part.BOARD].improve(bench(llm, tmp_path), pack) == BOARD
+    assert len(llm.prompts["look"]) == 1
 
-    llm = Replier(model=["# Another.\n" + source("nim")])
-    mended = repair(tmp_path, llm=llm, problems=["Too plain."], **QUICK)
+
+def test_a_board_that_still_passes_outlives_a_failed_update(tmp_path):
+    llm, old = Replier(), small_pack("nim").with_part(Part.BOARD, BOARD)
+    new = small_pack("nim").with_part(Part.MODEL, source("nim"))
+    assert write_board(bench(llm, tmp_path), new, old).code == BOARD
     assert "The model has changed since" in llm.prompts["board"][0]
-    assert mended.ok and mended.pack.parts[Part.BOARD] == BOARD
 
 
-def test_a_run_from_before_boards_is_asked_for_none(tmp_path):
-    stored = shutil.copytree(Path(__file__).parents[1] / "compat/stored", tmp_path / "stored")
-    llm, options = Replier(), QUICK | {"board": True, "name": "nim"}
-    referee = str(stored / "nim_referee.py")
-    made = synthesize(
-        stored / "nim.md", llm=llm, out=stored / "refereed", referee=referee, **options
-    )
-    assert made.ok and set(llm.prompts) == {"kernel"}
-    assert "cwm extend" in made.summary.shortfalls["board.py"]
+def test_extend_adds_a_board_and_shows_a_blind_llm_no_pictures(tmp_path):
+    folder = shutil.copytree(PACKS / "dice_race", tmp_path / "race")
+    shutil.copy(Path(__file__).parents[1] / "compat/stored/race.jsonl", folder / "records.jsonl")
+    result = extend(folder, llm=Replier(board=[BOARD]), parts=["board"], **QUICK)
+    assert result.ok and (folder / "board.py").read_text() == BOARD
+    assert result.summary.calls_by_kind == {"board": 1}

@@ -4,12 +4,14 @@ from xml.etree import ElementTree
 
 import pytest
 
+from cwm.errors import ModelError
 from cwm.game import table
 from cwm.game.line import Line
 from cwm.game.scene import Scene, changed
 from cwm.play.stage import Stage
 from cwm.report.drawing import svg
 from cwm.report.drawing.layout import lay_out
+from cwm.runtime.board import Board
 from cwm.validation.board.check import check_board
 from cwm.validation.board.flaws import flaws
 from support import small_pack, with_board, with_edit
@@ -138,20 +140,41 @@ def test_a_board_changes_no_digest():
     assert (bare.digest, bare.kernel_digest) == (drawn.digest, drawn.kernel_digest)
 
 
+OBEDIENT = """from table import *
+
+def scene(observation, seat, legal):
+    return eval(observation["scene"])
+
+def clicks(observation, seat, action):
+    return action.split()
+"""
+
+
+def test_a_scene_that_cannot_be_played_is_refused_with_its_cause():
+    button = "Button('Go', id='a')"
+    cases = [
+        (button, ["a", "a a"], "the start of"),
+        (button, ["b"], "nothing in the scene has that id"),
+        (f"Row([{button}] * 2)", [], "Two things have the id 'a'"),
+        ("Card(7, 'swords')", [], "In a Card, `suit`"),
+        ("Label('x' * 601)", [], "at most 600 characters"),
+        ("Row([Back()] * 3000)", [], "more than 3,000 nodes"),
+        ("'<svg/>'", [], "must return one node"),
+    ]
+    with Board(small_pack("nim").with_files({"board.py": OBEDIENT})) as board:
+        for scene, legal, cause in cases:
+            with pytest.raises(ModelError, match=cause):
+                board.scene({"scene": scene}, 0, legal)
+
+
+REMEMBERING = "clicks.card = card = getattr(clicks, 'card', '')[-1:] + card\n    said = "
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (" if card else Slot()", ' if card[0] else ""', "IndexError"),
-        ("return [action]", 'return ["bet", action][: 1 + (action == "pass")]', "the start of"),
-        ("return [action]", "return [action.title()]", "nothing in the scene has that id"),
-        ('id="bets"', 'id="bet"', "Two things have the id 'bet'"),
-        ('"spades"', '"swords"', "In a Card, `suit`"),
-        ("[Back()]", "[Back()] * (4000 if card + bets == 'Kbb' else 1)", "more than 3,000 nodes"),
-        (
-            "    said = ",
-            "    clicks.card = card = getattr(clicks, 'card', '')[-1:] + card\n    said = ",
-            "another scene",
-        ),
+        (" if card else Slot()", " if card[0] else None", "IndexError"),
+        ("said = ", REMEMBERING, "another scene"),
     ],
 )
 def test_a_planted_fault_is_found(old, new, cause):

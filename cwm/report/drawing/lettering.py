@@ -1,5 +1,6 @@
 """Text that fits. It is measured in DejaVu Sans, which is wider than the fonts of most browsers."""
 
+import threading
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ FONT_FILES = [
     Path(matplotlib.get_data_path(), "fonts", "ttf", name)
     for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")
 ]
+_READING = threading.Lock()  # a font reads its tables on first use
 
 
 def width_of(words: str, size: float, bold: bool = False) -> float:
@@ -81,15 +83,12 @@ def paragraph(
 @cache
 def outline(symbol: str) -> tuple[str, float, float, float]:
     """A symbol as a path, with its centre and its longer side, so that no browser's font counts."""
-    font = _font(False)
-    glyphs = font.getGlyphSet()
-    glyph, path, bounds = (
-        glyphs[font.getBestCmap()[ord(symbol)]],
-        SVGPathPen(glyphs),
-        BoundsPen(glyphs),
-    )
-    glyph.draw(path)
-    glyph.draw(bounds)
+    with _READING:
+        font = _font(False)
+        glyphs = font.getGlyphSet()
+        path, bounds = SVGPathPen(glyphs), BoundsPen(glyphs)
+        for pen in (path, bounds):
+            glyphs[font.getBestCmap()[ord(symbol)]].draw(pen)
     left, bottom, right, top = bounds.bounds
     side = max(right - left, top - bottom)
     return path.getCommands(), (left + right) / 2, (bottom + top) / 2, side
@@ -102,9 +101,10 @@ def _font(bold: bool) -> TTFont:
 
 @cache
 def _advances(bold: bool) -> dict[str, float]:
-    font = _font(bold)
-    metrics, em = font["hmtx"], font["head"].unitsPerEm
-    return {chr(code): metrics[name][0] / em for code, name in font.getBestCmap().items()}
+    with _READING:
+        font = _font(bold)
+        metrics, em = font["hmtx"], font["head"].unitsPerEm
+        return {chr(code): metrics[name][0] / em for code, name in font.getBestCmap().items()}
 
 
 def _is_wide(character: str) -> bool:

@@ -62,11 +62,12 @@ def _text(text: Text) -> str:
 
 
 def _flag(item: Item) -> str:
-    """A diamond at the upper right, so that a mark is more than a colour."""
-    inset = 0.2 * item.w if item.form in ("hex", "circle") else 5
-    x, y = item.w - inset, inset if isinstance(item.thing, Cell) else 0.5
-    corners = [(x, y - 4), (x + 4, y), (x, y + 4), (x - 4, y)]
-    return polygon(corners, AMBER, stroke=INK, stroke_width=0.9)
+    """A diamond at the top, so that a mark is more than a colour."""
+    x, y = item.w - 6, 6 if isinstance(item.thing, Cell) else 0.0
+    if item.form == "hex":
+        x, y = item.w / 2, 7
+    corners = [(x, y - 5), (x + 5, y), (x, y + 5), (x - 5, y)]
+    return polygon(corners, AMBER, stroke=INK, stroke_width=1.4)
 
 
 def _halo(item: Item) -> str:

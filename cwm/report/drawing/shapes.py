@@ -8,12 +8,11 @@ def number(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
-def element(name: str, **attributes: float | str | None) -> str:
+def element(name: str, **attributes: float | str) -> str:
     listed = ""
     for key, value in attributes.items():
-        if value is not None:
-            spelt = value if isinstance(value, str) else number(value)
-            listed += f' {key.strip("_").replace("_", "-")}="{spelt}"'
+        spelt = value if isinstance(value, str) else number(value)
+        listed += f' {key.strip("_").replace("_", "-")}="{spelt}"'
     return f"<{name}{listed}/>"
 
 
@@ -51,6 +50,7 @@ def symbol(character: str, x: float, y: float, side: float, fill: str, edge: str
     path, middle, centre, longer = outline(character)
     k = side / longer
     place = f"matrix({k:.5f} 0 0 {-k:.5f} {number(x - middle * k)} {number(y + centre * k)})"
-    rim = {"stroke": edge, "stroke_width": 2.4 / k, "stroke_linejoin": "round"} if edge else {}
-    order = "stroke" if edge else None
-    return element("path", d=path, transform=place, fill=fill, paint_order=order, **rim)
+    rim: dict[str, float | str] = {"stroke": edge, "stroke_width": 2.4 / k} if edge else {}
+    if rim:
+        rim |= {"stroke_linejoin": "round", "paint_order": "stroke"}
+    return element("path", d=path, transform=place, fill=fill, **rim)

@@ -170,7 +170,7 @@ def _index(card: Card, width: float, visible: float) -> list[Text]:
         if width_of(card.rank, width * 0.36, True) <= strip or card.suit
         else visible / 2
     )
-    return fitted(card.rank, x, width * 0.26, room - 2, width * 0.36, card_ink(card), bold=True)
+    return fitted(card.rank, x, width * 0.26, room - 3.5, width * 0.36, card_ink(card), bold=True)
 
 
 def _card(thing: Card | Back | Slot, w: float) -> Item:
