@@ -62,9 +62,9 @@ class Stages:
             partial(write_board, bench, draft.pack, old),
         ]
         ample = bench.run.transcript.remaining >= AMPLE_CALLS
-        stronger: Draft
-        stronger, board = concurrently(*jobs) if ample else [job() for job in jobs]
-        return stronger.with_parts(board)
+        results = concurrently(*jobs) if ample else [job() for job in jobs]
+        stronger: Draft = results[0]
+        return stronger.with_parts(results[1])
 
     def _stronger(self, draft: Draft, old: Pack | None) -> Draft:
         bench = self._bench

@@ -7,8 +7,8 @@ import pytest
 
 from cwm.game.code import Part
 from cwm.llm.client import pictures_in
-from cwm.synthesis.extend import extend
 from cwm.synthesis.choices import Choices
+from cwm.synthesis.extend import extend
 from cwm.synthesis.parts.board import write_board
 from cwm.synthesis.parts.recipe import Bench
 from cwm.synthesis.parts.stages import RECIPES
