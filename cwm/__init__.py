@@ -12,35 +12,48 @@ if TYPE_CHECKING:
     from cwm.arena.tournament.run import run_tournament
     from cwm.errors import CwmError, InputError
     from cwm.game.store import load_pack as load_game
-    from cwm.referees.bridge import to_openspiel
+    from cwm.library.game import Evaluation, Game, open_game
+    from cwm.library.openspiel import to_openspiel
+    from cwm.library.position import Position
+    from cwm.library.to_pettingzoo import to_pettingzoo
     from cwm.synthesis.new import synthesize
 
 __all__ = [
     "Agent",
     "CwmError",
     "Decision",
+    "Evaluation",
+    "Game",
     "InputError",
+    "Position",
     "Turn",
     "VoidGameError",
     "load_game",
+    "open_game",
     "play_match",
     "run_tournament",
     "synthesize",
     "to_openspiel",
+    "to_pettingzoo",
 ]
 
 _SOURCES = {
     "Agent": "agents.protocol:Agent",
     "CwmError": "errors:CwmError",
     "Decision": "agents.protocol:Decision",
+    "Evaluation": "library.game:Evaluation",
+    "Game": "library.game:Game",
     "InputError": "errors:InputError",
+    "Position": "library.position:Position",
     "Turn": "agents.protocol:Turn",
     "VoidGameError": "agents.protocol:VoidGameError",
     "load_game": "game.store:load_pack",
+    "open_game": "library.game:open_game",
     "play_match": "arena.match:play_match",
     "run_tournament": "arena.tournament.run:run_tournament",
     "synthesize": "synthesis.new:synthesize",
-    "to_openspiel": "referees.bridge:to_openspiel",
+    "to_openspiel": "library.openspiel:to_openspiel",
+    "to_pettingzoo": "library.to_pettingzoo:to_pettingzoo",
 }
 
 

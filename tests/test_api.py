@@ -11,14 +11,19 @@ def test_the_public_names():
         "Agent",
         "CwmError",
         "Decision",
+        "Evaluation",
+        "Game",
         "InputError",
+        "Position",
         "Turn",
         "VoidGameError",
         "load_game",
+        "open_game",
         "play_match",
         "run_tournament",
         "synthesize",
         "to_openspiel",
+        "to_pettingzoo",
     ]
     assert all(callable(getattr(cwm, name)) for name in cwm.__all__)
     with pytest.raises(AttributeError):

@@ -1,6 +1,7 @@
 """Load an OpenSpiel game by name, in the notation that we have for it."""
 
 import functools
+import importlib
 import os
 import random
 import sys
@@ -47,6 +48,8 @@ def load_model(spec: str) -> SpielModel:
     name = text.partition("(")[0]
     if text in OPTIONAL_NOTATIONS:
         return OPTIONAL_NOTATIONS[text](pyspiel.load_game(name))
+    if "python_" in text or name not in pyspiel.registered_names():
+        importlib.import_module("open_spiel.python.games")  # which registers them, slowly
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name not in kinds:
         raise unknown("OpenSpiel game", name, kinds)

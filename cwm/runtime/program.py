@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from cwm.errors import InputError, ModelError
 from cwm.game.code import Code
 from cwm.worker.calls import CALL_SECONDS, Call, Reply
-from cwm_sandbox import ConfinementError, SandboxError, Worker
+from cwm_sandbox import ConfinementError, SandboxError, Worker, WorkerTimeoutError
 
 ALLOW_UNCONFINED = "CWM_ALLOW_UNCONFINED"
 GARBLED = "The game's code garbled the worker's reply"
@@ -35,6 +35,7 @@ class Program:
         self._background = self.people_first and not urgent
         self._modules = list(dict.fromkeys(call.served_by for call in calls))
         self._worker: Worker | None = None
+        self._owner = 0  # the process that started the worker
 
     @property
     def running(self) -> bool:
@@ -52,6 +53,17 @@ class Program:
         except ValidationError as error:
             raise ModelError(GARBLED) from error
         return reply
+
+    def ask_short(self, line: bytes) -> bytes | None:
+        """The unchecked answer to a short call. None if the worker is gone, or is the parent's."""
+        if self._worker is None or self._owner != os.getpid():
+            return None
+        try:
+            return self._worker.short_call(line, CALL_SECONDS)
+        except WorkerTimeoutError as error:
+            raise ModelError(f"The game's code failed: {error}") from error
+        except SandboxError:
+            return None
 
     def close(self) -> None:
         if self._worker:
@@ -91,6 +103,7 @@ class Program:
             self._worker = Worker(
                 modules, require_confinement=not optional, background=self._background
             )
+            self._owner = os.getpid()
             files = {
                 "sources": code.sources,
                 "options": code.options,

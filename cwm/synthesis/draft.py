@@ -54,6 +54,10 @@ class Synthesis:
     def ok(self) -> bool:
         return self.summary.ok
 
+    def model_dump(self) -> dict[str, Any]:
+        """The summary, with the pack's name and folder: what `cwm new --json` prints."""
+        return self.summary.model_dump() | {"name": self.pack.name, "path": str(self.pack.path)}
+
 
 class SynthesisError(CwmError):
     """No reply gave a model that runs, so there is no pack."""

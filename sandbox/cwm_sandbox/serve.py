@@ -5,11 +5,20 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any, BinaryIO
 
 from cwm_sandbox import wire
 
 _MAX_TEXT = 20_000
+
+_answer_short: Callable[[bytes], bytes]
+
+
+def answer_short_calls(answer: Callable[[bytes], bytes]) -> None:
+    """Have `answer` turn each line from `Worker.short_call` into one line. It must not raise."""
+    global _answer_short
+    _answer_short = answer
 
 
 def main() -> None:
@@ -17,7 +26,8 @@ def main() -> None:
     requests, replies = _take_pipes()
     try:
         for line in requests:
-            replies.write(_answer(*wire.decode(line)))
+            whole = line.startswith(b"[")
+            replies.write(_answer(*wire.decode(line)) if whole else _answer_short(line))
             replies.flush()
     except MemoryError:
         os._exit(wire.OUT_OF_MEMORY)

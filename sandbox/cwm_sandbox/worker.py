@@ -84,6 +84,23 @@ class Worker:
             raise outcome
         return outcome
 
+    def short_call(self, line: bytes, timeout: float) -> bytes:
+        """Send one line that does not begin with "[", and give the reply's line, unread.
+
+        For very many small calls, where JSON would cost more than the work.
+        """
+        with self._lock:
+            try:
+                reply = self._process.exchange(
+                    line, timeout=timeout, limit=self._limits.reply_bytes
+                )
+                if not reply.endswith(b"\n"):
+                    self._require_whole(reply, timeout)
+            except BaseException:
+                self.close()
+                raise
+        return reply
+
     def close(self) -> None:
         """Kill the process. Safe to call twice, and from any thread."""
         self._stop()
@@ -116,14 +133,8 @@ class Worker:
 
     def _exchange(self, request: bytes, timeout: float) -> Any:
         """The call's result, or its RemoteError."""
-        limit = self._limits.reply_bytes
-        line = self._process.exchange(request, timeout=timeout, limit=limit)
-        if self._process.timed_out:
-            raise WorkerTimeoutError(f"The worker timed out: no answer within {timeout:g} seconds.")
-        if not line.endswith(b"\n"):
-            if len(line) == limit:
-                raise WorkerError(f"The worker's reply is too large: over {_size(limit)}.")
-            raise WorkerError(self._cause_of_death())
+        line = self._process.exchange(request, timeout=timeout, limit=self._limits.reply_bytes)
+        self._require_whole(line, timeout)
         try:
             reply = wire.decode(line)
         except ValueError:
@@ -134,6 +145,14 @@ class Worker:
             case [self._calls, "error", str(kind), str(message), str(traceback)]:
                 return RemoteError(kind, message, traceback)
         raise WorkerError("The worker sent garbage in place of a reply.")
+
+    def _require_whole(self, line: bytes, timeout: float) -> None:
+        if self._process.timed_out:
+            raise WorkerTimeoutError(f"The worker timed out: no answer within {timeout:g} seconds.")
+        if not line.endswith(b"\n"):
+            if len(line) == (limit := self._limits.reply_bytes):
+                raise WorkerError(f"The worker's reply is too large: over {_size(limit)}.")
+            raise WorkerError(self._cause_of_death())
 
     def _cause_of_death(self) -> str:
         status = self._process.exit_status()

@@ -148,3 +148,9 @@ def test_a_bad_referee_gets_one_message_and_no_noise(spec, message, capfd):
     with pytest.raises(InputError, match=message):
         find_referee(spec)
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("name", ["python_kuhn_poker", "python_iterated_prisoners_dilemma"])
+def test_openspiels_python_games_referee_too(name):
+    _, positions = playout(open_game(name), random.Random(0))
+    assert positions[-1].terminal and any(returns_of(positions))

@@ -35,7 +35,8 @@ def test_a_model_and_a_kernel_are_repaired_and_a_rerun_pays_only_for_new_stages(
         model=[edited(NIM, "[1.0, -1.0] if", "[2.0, -1.0] if"), NIM],
         kernel=["CONTRACT = 1\n", NIM_KERNEL],
     )
-    assert make("nim", llm, tmp_path / "nim").ok
+    made = make("nim", llm, tmp_path / "nim").model_dump()
+    assert (made["ok"], made["name"], made["path"]) == (True, "nim", str(tmp_path / "nim"))
     assert "get_rewards: expected [1.0, -1.0], got [2.0, -1.0]" in llm.prompts["model"][1]
     pack = load_pack(tmp_path / "nim")
     assert (pack.tier, pack.players, pack.information) == ("compiled", 2, "perfect")

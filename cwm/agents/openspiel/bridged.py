@@ -6,7 +6,7 @@ from dataclasses import replace
 from cwm.agents.protocol import Decision, Turn
 from cwm.game.limits import MAX_LEGAL_ACTIONS
 from cwm.game.pack import Pack
-from cwm.referees.bridge import survey
+from cwm.referees.outline import survey
 from cwm.referees.source import Referee
 from cwm.runtime.program import Program
 from cwm.spiel.terms import Budget

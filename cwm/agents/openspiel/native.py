@@ -15,7 +15,7 @@ from cwm.referees.gin_rummy import GinRummy, history_for
 from cwm.referees.leduc_poker import LeducPoker
 from cwm.referees.openspiel import quiet
 from cwm.spiel import bots
-from cwm.spiel.game import BridgeGame
+from cwm.spiel.game import ModelGame
 from cwm.spiel.terms import Budget, Outline
 from cwm.worker.baseline.worlds import Worlds
 
@@ -40,7 +40,7 @@ class NativeSearch:
                 min_return=model.game.min_utility(),
                 max_return=model.game.max_utility(),
             )
-            self._game = BridgeGame(model, outline)
+            self._game = ModelGame(model, outline)
 
     def decide(self, turn: Turn, budget: Budget) -> Decision:
         model, rng = self._model, random.Random(turn.seed)

@@ -44,9 +44,8 @@ def report(
     handle = shlex.quote(_handle(pack))
     play = f"cwm play {handle}"
     if as_json:
-        where = {"name": pack.name, "path": str(pack.path), "play": play}
         trained = {"training": training_json(training)} if training else {}
-        print_json(summary.model_dump() | where | {"ok": result.ok} | trained)
+        print_json(result.model_dump() | {"play": play} | trained)
     facts = list(_facts(pack, summary))
     if training:
         facts += describe(training)

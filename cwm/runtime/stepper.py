@@ -1,0 +1,301 @@
+"""A game's tree, grown on demand. The states stay in a worker, and nodes know them by number."""
+
+import functools
+import threading
+from collections.abc import Callable, Sequence
+from operator import add
+from typing import Any, NamedTuple, Self, TypeVar
+
+from cwm.errors import InputError, ModelError
+from cwm.game.code import Part
+from cwm.game.contract import TERMINAL, Observation
+from cwm.game.engine import IllegalActionError
+from cwm.game.limits import MAX_GAME_LENGTH
+from cwm.game.pack import Pack
+from cwm.game.position import checked_position
+from cwm.runtime.machine_code import MachineCode
+from cwm.runtime.program import GARBLED, Program
+from cwm.runtime.seating import require_matching_kernel
+from cwm.worker.calls import Call, Reply
+from cwm.worker.calls.engine import Render
+from cwm.worker.calls.stepping import (
+    ASK_IN_FULL,
+    KEPT_STATES,
+    LONGEST_KEPT_ANSWER,
+    SHORT_STEP,
+    START,
+    Facts,
+    Follow,
+    GatherMoves,
+    Observe,
+    PrepareFeatures,
+    ReadFeatures,
+    ResampleLine,
+    Route,
+)
+from cwm_sandbox import wire
+
+REMEMBERED_NODES = 50_000  # one with many legal actions counts for more
+REMEMBERED_CHOICES = 4096
+NARROW = 64  # legal actions
+STATES_A_CALL = 256
+_CALLS: list[type[Call[Any]]] = [Follow, GatherMoves, Render, ResampleLine]
+
+Answer = TypeVar("Answer")
+
+
+class Choice(NamedTuple):
+    """A state's checked facts. States with equal facts share one."""
+
+    player: int
+    legal: list[str]  # sorted
+    odds: dict[str, float] | None
+    rewards: list[float] | None  # None if they are all zero
+
+
+_CAPPED = Choice(TERMINAL, [], None, None)
+
+
+class Node:
+    """A state and the way to it. Treat all that it holds as read-only."""
+
+    __slots__ = (
+        "action",
+        "capped",
+        "decisions_left",
+        "depth",
+        "features",
+        "legal",
+        "number",
+        "odds",
+        "parent",
+        "player",
+        "returns",
+        "seen",
+        "stepper",
+        "texts",
+    )
+
+    def __init__(
+        self, stepper: "Stepper", parent: "Node | None", action: str, choice: Choice, number: int
+    ) -> None:
+        self.stepper, self.parent, self.action, self.number = stepper, parent, action, number
+        self.seen: list[Observation] | None = None
+        self.features: list[list[int]] | None = None
+        self.texts: dict[object, str] | None = None  # for whoever puts it into words
+        if parent is None:
+            self.depth: int = 0
+            self.decisions_left: int = stepper.pack.settings.turn_cap or MAX_GAME_LENGTH
+            self.returns: list[float] = [0.0] * stepper.pack.players
+        else:
+            self.depth = parent.depth + 1
+            self.decisions_left = parent.decisions_left - (parent.player >= 0)
+            rewards = choice.rewards
+            self.returns = list(map(add, parent.returns, rewards)) if rewards else parent.returns
+        at_cap = not self.decisions_left or self.depth >= MAX_GAME_LENGTH
+        self.capped = at_cap and choice.player != TERMINAL
+        choice = _CAPPED if at_cap else choice
+        self.player: int = choice.player
+        self.legal, self.odds = choice.legal, choice.odds
+
+    def after(self, action: str) -> "Node":
+        """The node after `action`, which must be legal."""
+        return self.stepper.known.get((self, action)) or self.stepper.step(self, action)
+
+    def line(self) -> list["Node"]:
+        """The nodes from the root to this one."""
+        nodes = [self]
+        while parent := nodes[-1].parent:
+            nodes.append(parent)
+        return nodes[::-1]
+
+    def actions(self) -> list[str]:
+        return [node.action for node in self.line()[1:]]
+
+    def observations(self, earlier: int = 0) -> list[Observation]:
+        """By seat. `earlier` says how many of the nodes before this one will be asked too."""
+        if self.seen is None:
+            self.stepper.observe(self, min(earlier, self.depth, STATES_A_CALL))
+        assert self.seen is not None
+        return self.seen
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+
+class Stepper:
+    """One worker for a pack's model. If it is lost, the next one replays what is needed."""
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.known: dict[tuple[Node, str], Node] = {}
+        self._program = self._new_program(_CALLS)
+        self._lock = threading.RLock()
+        self._choices: dict[bytes, Choice] = {}  # by the answer to a short step
+        self._weight = 0  # of the known nodes
+        self._next = 0  # the number for the next state
+        self._oldest = 0  # no state with a lower number is held
+        self.closed = self._has_compiler = False
+        try:
+            facts = self.ask(Follow((START, [], 0), 1))
+            if not facts:
+                raise ModelError(GARBLED)
+            self._require_players(facts[0][3])
+            self.root = Node(self, None, "", self._choice(facts[0]), START)
+        except BaseException:
+            self.close()
+            raise
+
+    def ask(self, call: Call[Reply]) -> Reply:
+        self.require_open()
+        with self._lock:
+            return self._program.ask(call)
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise InputError(f"{self.pack.label} has been closed. Open it again.")
+
+    def step(self, parent: Node, action: str) -> Node:
+        """As `follow` for one action. Every line of the usual case counts, for speed."""
+        with self._lock:
+            number = self._next
+            if parent.number > number - KEPT_STATES and "\n" not in action:
+                self._next = number + 1
+                line = self._program.ask_short(
+                    SHORT_STEP % (parent.number, number, action.encode())
+                )
+                if line and (choice := self._choices.get(line) or self._read(line)):
+                    return self._remember(Node(self, parent, action, choice, number))
+            return self._grow(parent, [action])
+
+    def follow(self, node: Node, actions: Sequence[str]) -> Node:
+        """The node after `actions`, in few round trips. The worker must know them to be legal."""
+        done = 0
+        while done < len(actions):
+            if child := self.known.get((node, actions[done])):
+                node, done = child, done + 1
+            else:
+                node = self._grow(node, list(actions[done : done + STATES_A_CALL]))
+                done += STATES_A_CALL
+        return node
+
+    def observe(self, node: Node, earlier: int) -> None:
+        """Fill in the observations of `node` and of `earlier` nodes before it."""
+        nodes = [node]
+        while len(nodes) <= earlier and (parent := nodes[-1].parent):
+            nodes.append(parent)
+        nodes.reverse()
+        actions = [each.action for each in nodes[1:]]
+        seen = self._along(nodes[0], actions, lambda route: Observe(route, len(nodes)))
+        if len(seen) != len(nodes) or any(len(each) != self.pack.players for each in seen):
+            raise ModelError("get_observations must return a list with one dict per player")
+        for each, observations in zip(nodes, seen, strict=True):
+            each.seen = observations
+
+    def features(self, node: Node) -> list[list[int]]:
+        """By seat, the features that are on. The rules must not have ended the game."""
+        if node.features is None:
+            read = functools.partial(ReadFeatures, players=self.pack.players)
+            with self._lock:
+                if not (found := self._along(node, [], read) if self._has_compiler else []):
+                    self._compile_features()
+                    found = self._along(node, [], read)
+            if len(found) != self.pack.players:
+                raise ModelError(GARBLED)
+            node.features = found
+        return node.features
+
+    def close(self) -> None:
+        self.closed = True
+        self.known.clear()
+        self._program.close()
+
+    def _new_program(self, calls: list[type[Call[Any]]]) -> Program:
+        parts = Part.MODEL, Part.INFERENCE, Part.KERNEL, Part.FEATURES
+        return Program(self.pack.code(*parts), calls)
+
+    def _compile_features(self) -> None:
+        self.require_open()
+        if not self._has_compiler:
+            require_matching_kernel(self.pack)
+            self._program.close()
+            self._program, self._has_compiler = self._new_program([*_CALLS, ReadFeatures]), True
+        kept = MachineCode("features", self.pack.digest_of(Part.KERNEL, Part.FEATURES))
+        kept.keep(self.ask(PrepareFeatures(self.pack.hidden, kept.saved)))
+
+    def _grow(self, node: Node, actions: list[str]) -> Node:
+        with self._lock:
+            found = self._along(node, actions, lambda route: Follow(route, len(actions)))
+            if len(found) != len(actions):
+                raise ModelError(GARBLED)
+            first = self._next - len(actions)
+            for number, (action, facts) in enumerate(zip(actions, found, strict=True), first):
+                if action not in node.legal:
+                    raise IllegalActionError(node.depth, action)
+                node = self._remember(Node(self, node, action, self._choice(facts), number))
+            return node
+
+    def _remember(self, node: Node) -> Node:
+        self._weight += 1 + len(node.legal) // NARROW
+        if self._weight > REMEMBERED_NODES:
+            self.known.clear()
+            self._weight = 0
+        assert node.parent
+        self.known[node.parent, node.action] = node
+        return node
+
+    def _along(
+        self, node: Node, actions: list[str], call: Callable[[Route], Call[Answer | None]]
+    ) -> Answer:
+        """Ask about the route through `node` and `actions`, from the nearest state that is held."""
+        with self._lock:
+            for _ in range(2):
+                oldest = max(self._oldest, self._next - KEPT_STATES)
+                base, replayed = node, []
+                while base.parent and base.number < oldest:
+                    replayed.append(base)
+                    base = base.parent
+                replayed.reverse()
+                first, route = self._next, [each.action for each in replayed] + actions
+                self._next += len(route)
+                answer = self.ask(call((base.number, route, first)))
+                if answer is not None:
+                    for number, each in enumerate(replayed, first):
+                        each.number = number
+                    return answer
+                self._oldest = self._next  # it is a new worker
+        raise ModelError(GARBLED)
+
+    def _read(self, line: bytes) -> Choice | None:
+        if line == ASK_IN_FULL:
+            return None
+        try:
+            player, legal, odds, rewards = wire.decode(line)
+        except (ValueError, TypeError) as error:
+            self._program.close()
+            raise ModelError(GARBLED) from error
+        choice = self._choice((player, legal, odds, rewards))
+        if len(self._choices) >= REMEMBERED_CHOICES:
+            self._choices.clear()
+        if len(line) <= LONGEST_KEPT_ANSWER:
+            self._choices[line] = choice
+        return choice
+
+    def _choice(self, facts: Facts) -> Choice:
+        player, legal, odds, rewards = facts
+        position = checked_position(player, legal, odds, [{}] * self.pack.players, rewards)
+        if not (position.terminal or position.legal_actions):
+            raise ModelError(f"Dead end: player {player} is to move but has no legal action")
+        return Choice(
+            player,
+            [] if position.terminal else position.legal_actions,
+            position.chance_probabilities,
+            position.rewards if any(position.rewards) else None,
+        )
+
+    def _require_players(self, rewards: Any) -> None:
+        if isinstance(rewards, list) and len(rewards) != self.pack.players:
+            raise InputError(
+                f"{self.pack.label}: game.toml says players = {self.pack.players}, but the model"
+                f" has rewards for {len(rewards)}."
+            )
