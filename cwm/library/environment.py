@@ -14,7 +14,8 @@ from cwm.game.pack import Pack
 from cwm.library.actions import numbering_of
 from cwm.library.observations import arrays_of
 from cwm.library.position import Position
-from cwm.runtime.stepper import Node, Stepper
+from cwm.runtime.node import Node
+from cwm.runtime.stepper import Stepper
 
 _PROGRESS = (
     *("agents", "agent_selection", "rewards", "_cumulative_rewards", "terminations"),

@@ -15,8 +15,9 @@ from cwm.game.playout import derive_seed
 from cwm.game.store import load_pack
 from cwm.library.position import Position, checked_seat
 from cwm.library.worlds import Worlds
+from cwm.runtime.node import Node
 from cwm.runtime.searcher import Searcher
-from cwm.runtime.stepper import Node, Stepper
+from cwm.runtime.stepper import Stepper
 from cwm.worker.calls.search import SearchOptions
 
 MAX_SECONDS = 86_400

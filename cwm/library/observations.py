@@ -12,7 +12,8 @@ from cwm.game.contract import TERMINAL, Observation
 from cwm.game.limits import MAX_ACTIVE_FEATURES, MAX_FEATURES
 from cwm.library.encoding import Encoding, Layout, layout_of
 from cwm.library.stored import stored
-from cwm.runtime.stepper import Node, Stepper
+from cwm.runtime.node import Node
+from cwm.runtime.stepper import Stepper
 from cwm.worker.calls.stepping import MeasureFeatures, SampleObservations
 
 SAMPLES = 2000  # observations, of all seats together

@@ -21,7 +21,8 @@ from cwm.library.stored import stored
 from cwm.library.worlds import Worlds
 from cwm.referees.outline import survey
 from cwm.runtime.engine import open_model
-from cwm.runtime.stepper import Node, Stepper
+from cwm.runtime.node import Node
+from cwm.runtime.stepper import Stepper
 from cwm.spiel.game import GAME_NAME, BridgeGame, BridgeState, _replayed, game_type
 from cwm.spiel.observer import Kind, Observer
 from cwm.spiel.terms import Outline
@@ -166,14 +167,13 @@ class _PackState(BridgeState):
         return state
 
     def _apply_action(self, action: int) -> None:
-        legal = self.line.legal
-        if not 0 <= action < len(legal):
+        node = self.line
+        if not 0 <= action < len(node.legal):
             raise InputError(f"Action {action} is not legal here.")
-        self._play(legal[action])
-
-    def _play(self, name: str) -> None:
-        node = self.line.after(name)
-        node.stepper.require_room(node)
+        bridge = node.stepper
+        node = bridge.step(node, node.legal[action])
+        if len(node.legal) > bridge.outline.max_actions:
+            bridge.require_room(node)
         self.line = node
 
 
@@ -190,7 +190,7 @@ class _NumberedState(_PackState):
     def _apply_action(self, action: int) -> None:
         if (name := self._moves().get(action)) is None:
             raise InputError(f"Action {action} is not legal here.")
-        self._play(name)
+        super()._apply_action(self.line.legal.index(name))
 
     def _action_to_string(self, player: int, action: int) -> str:
         names = self.line.stepper.numbering.names

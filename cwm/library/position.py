@@ -4,11 +4,11 @@ import copy
 import operator
 from typing import Any, Self
 
-from cwm.errors import InputError
+from cwm.errors import InputError, ModelError
 from cwm.game.contract import CHANCE, TERMINAL, Observation
 from cwm.library import notebook
 from cwm.report.text import counted, plain
-from cwm.runtime.stepper import Node
+from cwm.runtime.node import Node
 from cwm.worker.calls.engine import Render
 
 _SHOWN_MOVES = 12
@@ -102,9 +102,15 @@ class Position:
     def _repr_html_(self) -> str:
         if self._node.stepper.closed:
             return notebook.text(repr(self))
-        seat = max(self.player, 0)
-        viewer = f"; as player {seat} sees it" * self._node.stepper.pack.hidden
-        return notebook.figure(notebook.text(self.render(seat)), self._status() + viewer)
+        seat, pack = max(self.player, 0), self._node.stepper.pack
+        caption = self._status() + f"; as player {seat} sees it" * pack.hidden
+        try:
+            board = notebook.drawing(
+                pack, self._seen(seat), seat, self._node.legal * (self.player >= 0)
+            )
+        except ModelError as error:
+            board, caption = None, f"{caption}. board.py failed: {str(error).splitlines()[-1]}"
+        return notebook.figure(board or notebook.text(self.render(seat)), caption)
 
     def _seen(self, seat: int) -> Observation:
         return self._node.observations()[checked_seat(self._node, seat)]

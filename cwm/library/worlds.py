@@ -3,7 +3,8 @@
 import logging
 
 from cwm.errors import ModelError
-from cwm.runtime.stepper import Node, Stepper
+from cwm.runtime.node import Node
+from cwm.runtime.stepper import Stepper
 from cwm.worker.calls.stepping import ResampleLine
 
 IDLE_CALLS = 40  # in a row that bring no world, after which there seem to be none

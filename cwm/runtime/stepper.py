@@ -3,17 +3,15 @@
 import functools
 import threading
 from collections.abc import Callable, Sequence
-from operator import add
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, TypeVar
 
 from cwm.errors import InputError, ModelError
 from cwm.game.code import Part
-from cwm.game.contract import TERMINAL, Observation
 from cwm.game.engine import IllegalActionError
-from cwm.game.limits import MAX_GAME_LENGTH
 from cwm.game.pack import Pack
 from cwm.game.position import checked_position
 from cwm.runtime.machine_code import MachineCode
+from cwm.runtime.node import Choice, Node
 from cwm.runtime.program import GARBLED, Program
 from cwm.runtime.seating import require_matching_kernel
 from cwm.worker.calls import Call, Reply
@@ -27,6 +25,7 @@ from cwm.worker.calls.stepping import (
     Facts,
     Follow,
     GatherMoves,
+    MapStates,
     Observe,
     PrepareFeatures,
     ReadFeatures,
@@ -39,88 +38,11 @@ REMEMBERED_NODES = 50_000  # one with many legal actions counts for more
 REMEMBERED_CHOICES = 4096
 NARROW = 64  # legal actions
 STATES_A_CALL = 256
-_CALLS: list[type[Call[Any]]] = [Follow, GatherMoves, Render, ResampleLine]
+STEPS_BEFORE_MAPPING = 500  # so that a glance at a game does not pay for all its states
+_NOT_HELD = -KEPT_STATES - 1
+_CALLS: list[type[Call[Any]]] = [Follow, GatherMoves, MapStates, Render, ResampleLine]
 
 Answer = TypeVar("Answer")
-
-
-class Choice(NamedTuple):
-    """A state's checked facts. States with equal facts share one."""
-
-    player: int
-    legal: list[str]  # sorted
-    odds: dict[str, float] | None
-    rewards: list[float] | None  # None if they are all zero
-
-
-_CAPPED = Choice(TERMINAL, [], None, None)
-
-
-class Node:
-    """A state and the way to it. Treat all that it holds as read-only."""
-
-    __slots__ = (
-        "action",
-        "capped",
-        "decisions_left",
-        "depth",
-        "features",
-        "legal",
-        "number",
-        "odds",
-        "parent",
-        "player",
-        "returns",
-        "seen",
-        "stepper",
-        "texts",
-    )
-
-    def __init__(
-        self, stepper: "Stepper", parent: "Node | None", action: str, choice: Choice, number: int
-    ) -> None:
-        self.stepper, self.parent, self.action, self.number = stepper, parent, action, number
-        self.seen: list[Observation] | None = None
-        self.features: list[list[int]] | None = None
-        self.texts: dict[object, str] | None = None  # for whoever puts it into words
-        if parent is None:
-            self.depth: int = 0
-            self.decisions_left: int = stepper.pack.settings.turn_cap or MAX_GAME_LENGTH
-            self.returns: list[float] = [0.0] * stepper.pack.players
-        else:
-            self.depth = parent.depth + 1
-            self.decisions_left = parent.decisions_left - (parent.player >= 0)
-            rewards = choice.rewards
-            self.returns = list(map(add, parent.returns, rewards)) if rewards else parent.returns
-        at_cap = not self.decisions_left or self.depth >= MAX_GAME_LENGTH
-        self.capped = at_cap and choice.player != TERMINAL
-        choice = _CAPPED if at_cap else choice
-        self.player: int = choice.player
-        self.legal, self.odds = choice.legal, choice.odds
-
-    def after(self, action: str) -> "Node":
-        """The node after `action`, which must be legal."""
-        return self.stepper.known.get((self, action)) or self.stepper.step(self, action)
-
-    def line(self) -> list["Node"]:
-        """The nodes from the root to this one."""
-        nodes = [self]
-        while parent := nodes[-1].parent:
-            nodes.append(parent)
-        return nodes[::-1]
-
-    def actions(self) -> list[str]:
-        return [node.action for node in self.line()[1:]]
-
-    def observations(self, earlier: int = 0) -> list[Observation]:
-        """By seat. `earlier` says how many of the nodes before this one will be asked too."""
-        if self.seen is None:
-            self.stepper.observe(self, min(earlier, self.depth, STATES_A_CALL))
-        assert self.seen is not None
-        return self.seen
-
-    def __deepcopy__(self, _: object) -> Self:
-        return self
 
 
 class Stepper:
@@ -128,14 +50,14 @@ class Stepper:
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
-        self.known: dict[tuple[Node, str], Node] = {}
+        self._known: dict[tuple[Node, str], Node] = {}
         self._program = self._new_program(_CALLS)
         self._lock = threading.RLock()
         self._choices: dict[bytes, Choice] = {}  # by the answer to a short step
         self._weight = 0  # of the known nodes
         self._next = 0  # the number for the next state
         self._oldest = 0  # no state with a lower number is held
-        self.closed = self._has_compiler = False
+        self.closed = self._has_compiler = self._mapped = False
         try:
             facts = self.ask(Follow((START, [], 0), 1))
             if not facts:
@@ -156,23 +78,35 @@ class Stepper:
             raise InputError(f"{self.pack.label} has been closed. Open it again.")
 
     def step(self, parent: Node, action: str) -> Node:
-        """As `follow` for one action. Every line of the usual case counts, for speed."""
-        with self._lock:
-            number = self._next
-            if parent.number > number - KEPT_STATES and "\n" not in action:
-                self._next = number + 1
-                line = self._program.ask_short(
-                    SHORT_STEP % (parent.number, number, action.encode())
-                )
-                if line and (choice := self._choices.get(line) or self._read(line)):
-                    return self._remember(Node(self, parent, action, choice, number))
-            return self._grow(parent, [action])
+        """As `follow` for one action. Every line of the usual case counts, for speed.
+
+        Only the children of a node that was met twice are remembered, since holding on to whole
+        random games costs more than it saves.
+        """
+        if parent.revisited and (node := self._known.get((parent, action))):
+            node.revisited = True
+            return node
+        if parent.following:
+            node = Node(self, parent, action, parent.following[action], _NOT_HELD)
+        else:
+            with self._lock:
+                number, line = self._next, None
+                if parent.number > number - KEPT_STATES and "\n" not in action:
+                    self._next = number + 1
+                    request = SHORT_STEP % (parent.number, number, action.encode())
+                    line = self._program.ask_short(request)
+                if not (line and (choice := self._choices.get(line) or self._read(line))):
+                    return self._grow(parent, [action])
+                node = Node(self, parent, action, choice, number)
+                if number > STEPS_BEFORE_MAPPING and not self._mapped:
+                    self._map_states()
+        return self._remember(node) if parent.revisited else node
 
     def follow(self, node: Node, actions: Sequence[str]) -> Node:
         """The node after `actions`, in few round trips. The worker must know them to be legal."""
         done = 0
         while done < len(actions):
-            if child := self.known.get((node, actions[done])):
+            if child := self._known.get((node, actions[done])):
                 node, done = child, done + 1
             else:
                 node = self._grow(node, list(actions[done : done + STATES_A_CALL]))
@@ -182,7 +116,7 @@ class Stepper:
     def observe(self, node: Node, earlier: int) -> None:
         """Fill in the observations of `node` and of `earlier` nodes before it."""
         nodes = [node]
-        while len(nodes) <= earlier and (parent := nodes[-1].parent):
+        while len(nodes) <= min(earlier, STATES_A_CALL) and (parent := nodes[-1].parent):
             nodes.append(parent)
         nodes.reverse()
         actions = [each.action for each in nodes[1:]]
@@ -190,7 +124,7 @@ class Stepper:
         if len(seen) != len(nodes) or any(len(each) != self.pack.players for each in seen):
             raise ModelError("get_observations must return a list with one dict per player")
         for each, observations in zip(nodes, seen, strict=True):
-            each.seen = observations
+            self._remember(each).seen = observations
 
     def features(self, node: Node) -> list[list[int]]:
         """By seat, the features that are on. The rules must not have ended the game."""
@@ -207,7 +141,7 @@ class Stepper:
 
     def close(self) -> None:
         self.closed = True
-        self.known.clear()
+        self._known.clear()
         self._program.close()
 
     def _new_program(self, calls: list[type[Call[Any]]]) -> Program:
@@ -238,10 +172,11 @@ class Stepper:
     def _remember(self, node: Node) -> Node:
         self._weight += 1 + len(node.legal) // NARROW
         if self._weight > REMEMBERED_NODES:
-            self.known.clear()
+            self._known.clear()
             self._weight = 0
-        assert node.parent
-        self.known[node.parent, node.action] = node
+        if node.parent:
+            node.parent.revisited = True
+            self._known[node.parent, node.action] = node
         return node
 
     def _along(
@@ -265,6 +200,21 @@ class Stepper:
                     return answer
                 self._oldest = self._next  # it is a new worker
         raise ModelError(GARBLED)
+
+    def _map_states(self) -> None:
+        """From now on, lines from the root of a small game need the worker only to be observed."""
+        self._mapped = True
+        if not (atlas := self.ask(MapStates())):
+            return
+        choices = [self._choice(facts)._replace(following={}) for facts, _ in atlas]
+        for choice, (_, places) in zip(choices, atlas, strict=True):
+            if not all(0 <= places.get(action, -1) < len(choices) for action in choice.legal):
+                raise ModelError(GARBLED)
+            assert choice.following is not None
+            choice.following.update({action: choices[places[action]] for action in choice.legal})
+        if choices[0].legal == self.root.legal:
+            self.root.following = choices[0].following
+            self._known.clear()
 
     def _read(self, line: bytes) -> Choice | None:
         if line == ASK_IN_FULL:

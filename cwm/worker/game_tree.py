@@ -18,7 +18,7 @@ _MARGIN = 50  # how far above MAX_NODES an estimate must be to be believed witho
 @answers
 def export_tree(call: ExportTree) -> list[TreeNode] | None:
     model, cap = module("model"), call.turn_cap or MAX_GAME_LENGTH
-    if _plainly_too_big(model, cap):
+    if plainly_too_big(model, cap):
         return None
     nodes: list[TreeNode] = []
     pending: list[tuple[State, list[str], int, int]] = [
@@ -50,7 +50,7 @@ def export_tree(call: ExportTree) -> list[TreeNode] | None:
     return nodes
 
 
-def _plainly_too_big(model: Model, cap: int) -> bool:
+def plainly_too_big(model: Model, cap: int) -> bool:
     """Knuth's estimate from random lines. A big game gives itself away within a few moves."""
     rng, total = random.Random(0), 0
     for _ in range(_PROBES):

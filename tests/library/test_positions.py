@@ -7,7 +7,7 @@ import cwm
 from cwm.errors import ModelError
 from cwm.game.code import Part
 from cwm.worker.calls.stepping import KEPT_STATES
-from support import small_pack, with_edit
+from support import small_pack, with_board, with_edit
 
 KUHN = small_pack("kuhn").without(Part.KERNEL)
 NIM = small_pack("nim").without(Part.KERNEL)
@@ -120,3 +120,21 @@ def test_a_notebook_shows_a_games_text_as_text():
     with cwm.open_game(with_edit(NIM, '"o " *', '"<b>\\x1b" *')) as game:
         page = game.start()._repr_html_()
     assert "&lt;b&gt;\\x1b" in page and "<b>" not in page and "player 0 to move" in page
+
+
+def test_a_notebook_draws_a_board_from_the_movers_side():
+    with cwm.open_game(with_board("kuhn")) as game:
+        first, second = (game.start().play("Q", card)._repr_html_() for card in "JK")
+    assert "<svg" in first and first == second
+
+
+def test_a_small_game_is_the_same_once_all_its_states_are_mapped(monkeypatch):
+    def every_end(position):
+        ends = [end for move in position.legal_actions for end in every_end(position.play(move))]
+        return ends or [(position.history, position.returns, position.observation(1))]
+
+    with cwm.open_game(KUHN) as game:
+        stepped = every_end(game.start())
+        game._stepper._map_states()
+        monkeypatch.setattr(game._stepper._program, "ask_short", None)
+        assert every_end(game.start()) == stepped and len(stepped) == 30

@@ -47,6 +47,14 @@ class MeasureFeatures(_StatesCall[tuple[int, int]]):
     """`FEATURES` and `MAX_ACTIVE`."""
 
 
+@dataclass(frozen=True)
+class MapStates(Call[list[tuple[Facts, dict[str, int]]] | None]):
+    """Each distinct state from the first on, with where its actions lead. None in a large game."""
+
+    served_by = "cwm.worker.stepping.atlas"
+    time_limit = 60.0
+
+
 class _FeaturesCall(Call[Reply]):
     served_by = "cwm.worker.stepping.features"  # apart, since Numba is slow to load
 

@@ -53,7 +53,7 @@ def states_along(route: Route) -> list[State] | None:
     return states
 
 
-def _facts(state: State) -> Facts:
+def facts_of(state: State) -> Facts:
     game = model()
     player = game.get_current_player(state)
     odds = chance_probabilities(game, state) if player == CHANCE else None
@@ -68,7 +68,7 @@ def _short_step(line: bytes) -> bytes:
             return ASK_IN_FULL
         number, state = int(first), model().apply_action(state, action.decode())
         _ring[number % KEPT_STATES] = number, state
-        player, legal, odds, rewards = facts = _facts(state)
+        player, legal, odds, rewards = facts = facts_of(state)
         key = (player, *legal, None, *rewards, *(odds.items() if odds else ()))
         if not (answer := _answers.get(key)):
             if len(_answers) >= _KEPT_ANSWERS:
@@ -87,7 +87,7 @@ serve.answer_short_calls(_short_step)
 @answers
 def follow(call: Follow) -> list[Facts] | None:
     states = states_along(call.route)
-    return states and list(map(_facts, states[-call.count :]))
+    return states and list(map(facts_of, states[-call.count :]))
 
 
 @answers
