@@ -14,6 +14,7 @@ def everything(x, n):
         bits.shift_right(x, n),
         bits.below(x, n),
         bits.mix(x, n),
+        bits.fold(x, n),
     )
 
 

@@ -49,3 +49,9 @@ def mix(key: int, x: int) -> int:
     z = ((int(key) * GOLDEN + int(x) + GOLDEN) * SCRAMBLE) & MASK
     z = ((z ^ (z >> 32)) * SCRAMBLE) & MASK
     return signed(z ^ (z >> 32))
+
+
+def fold(key: int, x: int) -> int:
+    """A cheaper `mix` for the search, whose result needs a `mix` before it can index a table."""
+    z = (int(key) * GOLDEN + int(x) + GOLDEN) & MASK
+    return signed(z ^ (z >> 32))

@@ -35,8 +35,17 @@ def _binary(emit: Callable[[Any, Any, Any], Any]) -> Any:
     return intrinsic(typer)
 
 
+def _emit_sum(builder: Any, key: Any, x: Any) -> Any:
+    return builder.add(builder.add(builder.mul(key, _I64(_GOLDEN)), x), _I64(_GOLDEN))
+
+
+def _emit_fold(builder: Any, key: Any, x: Any) -> Any:
+    z = _emit_sum(builder, key, x)
+    return builder.xor(z, builder.lshr(z, _I64(32)))
+
+
 def _emit_mix(builder: Any, key: Any, x: Any) -> Any:
-    z = builder.add(builder.add(builder.mul(key, _I64(_GOLDEN)), x), _I64(_GOLDEN))
+    z = _emit_sum(builder, key, x)
     for _ in range(2):
         z = builder.mul(z, _I64(_SCRAMBLE))
         z = builder.xor(z, builder.lshr(z, _I64(32)))
@@ -56,6 +65,7 @@ _top_bit = _unary(lambda builder, x: builder.sub(_I64(63), builder.ctlz(x, _DEFI
 _shift_right = _binary(lambda builder, x, n: builder.lshr(x, builder.and_(n, _I64(63))))
 _wrapping_add = _binary(lambda builder, x, n: builder.add(x, n))
 _mix = _binary(_emit_mix)
+_fold = _binary(_emit_fold)
 _nth_bit = _binary(_emit_nth_bit)
 
 
@@ -74,6 +84,7 @@ _implement(bits.ctz, lambda x: _ctz(x))
 _implement(bits.top_bit, lambda x: _top_bit(x))
 _implement(bits.shift_right, lambda x, n: _shift_right(x, n))
 _implement(bits.mix, lambda key, x: _mix(key, x))
+_implement(bits.fold, lambda key, x: _fold(key, x))
 _implement(bits.below, bits.below)
 _HAS_DEPOSIT = binding.get_host_cpu_features().get("bmi2")
 _implement(bits.nth_bit, (lambda x, n: _nth_bit(x, n)) if _HAS_DEPOSIT else _nth_bit_by_loop)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cwm.game.contract import CHANCE, TERMINAL
-from cwm.worker.compiler.bits import mix
+from cwm.worker.compiler.bits import fold, mix
 from cwm.worker.search.guide import Guide, Terms
 from cwm.worker.search.tree import (
     MAX_DEPTH,
@@ -46,7 +46,7 @@ def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Sim
             count = legal(s, actions)
             moves = 0
             for i in range(count):
-                moves ^= mix(mover, actions[i])
+                moves ^= fold(actions[i], mover)
             key = mix(known[mover], moves)
         else:
             key = key_of(s, mover)
@@ -85,7 +85,7 @@ def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Sim
                 if hidden:
                     for seat in range(players):
                         if not alone or seat == searcher:
-                            known[seat] = mix(known[seat], key_of(s, seat))
+                            known[seat] = fold(known[seat], key_of(s, seat))
                 if mover == CHANCE:
                     action = outcome(tree, depth, s, rng)
                     last_chance = depth
@@ -122,7 +122,7 @@ def build_search(game: Steps, guide: Guide, inline: Callable[[Any], Any]) -> Sim
                     depth += 1
                     action = tree.edges[link].action
                     if hidden:
-                        known[mover] = mix(known[mover], action)
+                        known[mover] = fold(known[mover], action)
                 apply(s, action, earned)
                 mover = player(s)
 
