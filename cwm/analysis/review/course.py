@@ -8,6 +8,7 @@ from cwm.errors import InputError
 from cwm.game.line import Line
 from cwm.game.outcome import team_scores
 from cwm.game.records import Record
+from cwm.game.scene import Scene
 from cwm.play.stage import Stage
 
 
@@ -21,7 +22,8 @@ class Course(Protocol):
     def earned(self, step: int, seat: int) -> float:
         """By its side before that step, or 0 if the record does not say."""
 
-    def board(self, step: int, seat: int) -> str: ...
+    def board(self, step: int, seat: int) -> tuple[str, Scene | None]:
+        """What it saw before that step, as text and as a scene."""
 
 
 def course_of(record: Record, stage: Stage) -> Course:
@@ -58,8 +60,9 @@ class _Open:
     def earned(self, step: int, seat: int) -> float:
         return team_scores(self._stage.pack, self._earned[step])[seat]
 
-    def board(self, step: int, seat: int) -> str:
-        return self._stage.board(self._at(step), seat)
+    def board(self, step: int, seat: int) -> tuple[str, Scene | None]:
+        line = self._at(step)
+        return self._stage.board(line, seat), self._stage.scene(line, seat)
 
     def _at(self, step: int) -> Line:
         self._line.cut(step)
@@ -90,5 +93,5 @@ class _Closed:
     def earned(self, step: int, seat: int) -> float:
         return 0.0
 
-    def board(self, step: int, seat: int) -> str:
-        return self._stage.draw(self._view[step][0])
+    def board(self, step: int, seat: int) -> tuple[str, Scene | None]:
+        return self._stage.draw(self._view[step][0]), None

@@ -13,7 +13,7 @@ from cwm.play.coach.weighing import Weighed
 from cwm.play.coach.yardstick import Yardstick
 from cwm.runtime.machine_code import harness_version
 
-FORMAT = 1  # of a cached weighing, and of the way in which the coach comes to it
+FORMAT = 2  # of a cached weighing, and of the way in which the coach comes to it
 _Stored = TypeAdapter(Weighing)
 
 

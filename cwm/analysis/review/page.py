@@ -2,13 +2,15 @@
 
 from functools import partial
 
+from markupsafe import Markup
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from cwm.analysis.review import text
 from cwm.analysis.review.curves import Curve, curves
-from cwm.analysis.review.results import Review
+from cwm.analysis.review.results import Review, TurningPoint
+from cwm.report.drawing import svg
 from cwm.report.page import MUTED, plot, render_page
 
 _COLOURS = {"blunder": "#c0392b", "mistake": "#b9770e"}
@@ -22,6 +24,7 @@ def review_page(review: Review) -> str:
         title=f"Review of {review.game}",
         review=review,
         text=text,
+        drawing=_drawing,
         caption=_caption(review, lines),
         # A wide figure shrunk to a phone's width could not be read.
         figures=lines
@@ -30,6 +33,11 @@ def review_page(review: Review) -> str:
             "narrow": plot(draw, width=3.7, height=3.0),
         },
     )
+
+
+def _drawing(turn: TurningPoint) -> Markup | None:
+    """The board, with what a player would click for the better move marked."""
+    return svg(turn.scene, turn.scene.clicks.get(turn.move.best, ())) if turn.scene else None
 
 
 def _caption(review: Review, lines: list[Curve]) -> str:

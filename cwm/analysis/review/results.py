@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from cwm.game.scene import Scene
 from cwm.play.coach.yardstick import Yardstick
 
 FORMAT = 1  # of the JSON
@@ -60,6 +61,7 @@ class TurningPoint:
     move: Move
     point: Point
     board: str  # as the mover saw it
+    scene: Scene | None  # the same, if the pack has a board.py
 
 
 @dataclass(frozen=True)

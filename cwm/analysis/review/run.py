@@ -44,6 +44,13 @@ def review(
     # While a game goes on, what a seat has earned may be a secret even from itself.
     points = _points(moves, course, with_earnings=ended or not pack.hidden)
     names = _names(record, people)
+    caveats, failed_before = _caveats(record, names, moves, notes), stage.scene_failures
+    turning_points = [
+        TurningPoint(move, points[move.step], *course.board(move.step, move.seat))
+        for move in _costliest(moves, people, yardstick.mistake)
+    ]
+    if plain := stage.scene_failures - failed_before:
+        caveats.append(f"board.py failed to draw {counted(plain, 'board')}, so text stands in.")
     return Review(
         game=pack.label,
         id=record.id,
@@ -58,11 +65,8 @@ def review(
         moves=moves,
         points=list(points.values()),
         accounts=accounts(pack, yardstick, seats, moves, list(points.values()), scores),
-        turning_points=[
-            TurningPoint(move, points[move.step], course.board(move.step, move.seat))
-            for move in _costliest(moves, people, yardstick.mistake)
-        ],
-        caveats=_caveats(record, names, moves, notes),
+        turning_points=turning_points,
+        caveats=caveats,
     )
 
 

@@ -28,7 +28,7 @@ Answer = TypeVar("Answer")
 SHOWN_MOVES = 4
 LINE_LENGTH = 6
 # A network's search for a move to play is narrow. To judge one, it must look for refutations too.
-WIDER = 3.0
+WIDER, LONGER = 4.0, 2
 # Simulations for a whole game, shared among its decisions; and the least and most for one.
 BUDGETS = {
     "network": (400_000, 1000, 20_000),
@@ -71,7 +71,8 @@ class Coach:
             return _grade_is_clear(next(m for m in moves if m.action == played), self.yardstick)
 
         def job(study: Study) -> Weighing:
-            return self._weighing(study, Question(self._budget(), 1, settled, played))
+            question = Question(self._budget(), 1, settled, self.yardstick.decisive, played)
+            return self._weighing(study, question)
 
         found = self._study(turn, job)
         lasting = not (self._searcher.failures or self._unsolved)
@@ -82,8 +83,9 @@ class Coach:
             return self._why_solved(turn.player, solved, worlds)
 
         def job(study: Study) -> Why:
-            budget = self._budget()
-            weighing = self._weighing(study, Question(budget, SHOWN_MOVES, _best_is_clear))
+            budget = self._budget() // 2  # more moves are weighed, and a person is waiting
+            question = Question(budget, SHOWN_MOVES, _best_is_clear, self.yardstick.decisive)
+            weighing = self._weighing(study, question)
             worlds = study.imagine() if weighing.sound else []
             first = (turn.player, weighing.moves[0].action)
             return Why(
@@ -129,14 +131,19 @@ class Coach:
     def _budget(self) -> int:
         searcher = self._searcher
         game, least, most = BUDGETS["network" if searcher.uses_network else searcher.tier]
-        return max(8, int(self.effort * min(max(game / self.yardstick.length, least), most)))
+        share = min(max(game / self.yardstick.length, least), most)
+        return max(8, int(self.effort * share * (LONGER if self._digs else 1)))
+
+    @property
+    def _digs(self) -> bool:
+        return self._searcher.uses_network and not self.yardstick.luck
 
     def _study(self, turn: Turn, job: Callable[[Study], Answer]) -> Answer:
         if self.pack.hidden and turn.player != self._seat:
             self._searcher.close()  # no worker is shown two hands
         self._seat = turn.player
         seed = derive_seed(view_key(turn.view), turn.player)
-        room = 1 if self.yardstick.luck else int(2 * sum(DEPTHS))
+        room = 1 if self.yardstick.luck else int(3 * sum(DEPTHS))
 
         def begin(program: Program, news: News) -> Answer:
             call = BeginStudy(
@@ -145,8 +152,7 @@ class Coach:
                 decisions_left=turn.decisions_left,
                 room=room * self._budget(),
             )
-            deep = self._searcher.uses_network and not self.yardstick.luck
-            return job(Study(program, call, seed, WIDER if deep else 1.0))
+            return job(Study(program, call, seed, WIDER if self._digs else 1.0))
 
         try:
             return self._searcher.study(turn.view, turn.player, begin)
@@ -174,7 +180,5 @@ def _best_is_clear(moves: list[Weighed]) -> bool:
 
 
 def _grade_is_clear(move: Weighed, yardstick: Yardstick) -> bool:
-    # Without luck, two searches may agree and both be wrong. So a close call gets a deeper one.
-    doubt = move.margin if yardstick.luck else max(move.margin, yardstick.blunder / 2)
     small = move.loss + move.margin < yardstick.mistake
-    return small or (move.loss > move.margin and abs(move.loss - yardstick.blunder) > doubt)
+    return small or (move.loss > move.margin and abs(move.loss - yardstick.blunder) > move.margin)

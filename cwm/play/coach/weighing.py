@@ -13,7 +13,7 @@ from cwm.runtime.study import Study
 
 # After so many rounds the question may be settled. Each has Student's t for a 95% interval.
 LOOKS = {4: 3.18, 8: 2.36, 12: 2.20}
-DEPTHS = (0.25, 1.0, 3.0)  # of the successive searches of a game without luck, in budgets
+DEPTHS = (0.03, 0.12, 0.5, 1.5)  # of the successive searches of a game without luck, in budgets
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ Settled = Callable[[list[Weighed]], bool]
 class Question:
     simulations: int
     nominees: int
-    settled: Settled  # whether more searches would be wasted
+    settled: Settled  # with luck, whether more rounds would be wasted
+    decisive: float  # without, a value this far from 0 is as good as a win or a loss
     played: str | None = None  # weighed too, unless it is the only nominee
 
 
@@ -56,21 +57,27 @@ def by_sampling(study: Study, question: Question) -> list[Weighed]:
 
 
 def by_deepening(study: Study, question: Question) -> list[Weighed]:
-    """For a game without luck: ever longer searches on one tree. Noise shows as a change."""
+    """For a game without luck: ever longer searches on one tree. Noise shows as a change.
+
+    Two searches may agree and both be wrong, so it stops early only for a move that is decided.
+    """
     before: dict[str, float] = {}
+    decided: dict[str, tuple[float, bool]] = {}
     for number, depth in enumerate(DEPTHS):
         simulations = max(int(depth * question.simulations), 4 * len(study.moves))
-        found = study.rank(simulations, keep=number > 0)
+        if not any(value >= question.decisive for value, _ in decided.values()):
+            found = study.rank(simulations, keep=number > 0)
         moves = _contenders(found.moves, question)
-        if moves == [question.played]:
-            weighed = [Weighed(moves[0], found.moves[0][2], exact=found.exact)]
-        else:
-            values = {move: study.value(move, simulations // 2, keep=True) for move in moves}
-            weighed = _changed(values, before)
+        values = {moves[0]: (found.moves[0][2], found.exact)}
+        if moves != [question.played]:
+            values = {m: decided.get(m) or study.value(m, simulations, keep=True) for m in moves}
+        weighed = _changed(values, before)
         before = {move.action: move.loss for move in weighed}
-        if all(move.exact for move in weighed) and found.exact:
-            break
-        if number > 0 and question.settled(weighed):
+        steady = [m for m in weighed if m.exact or (number and abs(m.value) >= question.decisive)]
+        decided = {move.action: values[move.action] for move in steady}
+        if len(decided) == len(moves) and (
+            found.exact or abs(weighed[0].value) >= question.decisive
+        ):
             break
     return weighed
 

@@ -19,6 +19,7 @@ from cwm.runtime.engine import open_model
 FORMAT = 1  # of a cached yardstick
 FEWEST_GAMES, MOST_GAMES, ENOUGH_ACTIONS = 4, 200, 3000
 MISTAKE, BLUNDER = 0.08, 0.4  # losses, as shares of the spread
+DECISIVE = 0.9  # between -1 and 1
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Yardstick:
     @property
     def blunder(self) -> float:
         return BLUNDER * self.spread
+
+    @property
+    def decisive(self) -> float:
+        return DECISIVE if self.chances else math.inf
 
     def level(self, value: float) -> str:
         """An expected return. As a winning chance it counts a draw as half."""
