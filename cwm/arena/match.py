@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from cwm.agents.protocol import Agent
 from cwm.agents.specs import AgentSpec, parse_spec, prepare_agent
+from cwm.arena.scoring.bounds import find_bounds
 from cwm.arena.scoring.results import Result, caveats, result_in_game
 from cwm.arena.scoring.tally import GameTally, Progress, Scored
 from cwm.arena.tables.pools import local_pool
@@ -106,6 +107,7 @@ def play_match(
     if not missing:
         finish(file)
 
+    find_bounds(tally, pack)
     results = [
         result_in_game(tally, entrant.name, agent if isinstance(agent, str) else _name(agent))
         for entrant, agent in zip(pairing.entrants, agents, strict=True)

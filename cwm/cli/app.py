@@ -33,6 +33,7 @@ COMMANDS = {
     "draw": "Draw a picture of a game's board.",
     "train": "Learn a game by self-play, for a stronger player.",
     "tournament": "Run a round robin and build its leaderboard.",
+    "exam": "Rank LLMs as writers of world models.",
     "analyze": "Playtest a game, or compare its variants.",
     "bench": "Time the search beside OpenSpiel's.",
     "doctor": "Show what works on this machine.",

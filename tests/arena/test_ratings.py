@@ -2,12 +2,15 @@ import math
 import random
 
 import pytest
+from scipy import stats
 
+from cwm import play_match, run_tournament
 from cwm.arena.scoring.ratings import rate
 from cwm.arena.scoring.results import return_interval
 from cwm.arena.scoring.tally import GameTally
 from cwm.game.records import Record
 from support import small_pack
+from support.bots import First
 
 
 def tally_of(games):
@@ -61,3 +64,57 @@ def test_the_return_interval_covers_the_truth_when_a_deal_decides_both_games():
         low, high = return_interval(tally, "a")
         covered += low <= 0.4 <= high
     assert 0.92 < covered / 300 < 0.995
+
+
+@pytest.mark.parametrize("games", [4, 6, 10, 100])
+def test_a_sweep_gets_wilsons_interval(games):
+    tally = tally_of((n // 2, "a", "b") for n in range(games))
+    low = 2 * stats.binomtest(games, games).proportion_ci(method="wilson").low - 1
+    assert low > 0
+    assert return_interval(tally, "a") == pytest.approx((low, 1), abs=1e-6)
+    assert return_interval(tally, "b") == pytest.approx((-1, -low), abs=1e-6)
+
+
+def test_the_return_interval_covers_the_truth_with_few_deals_of_points():
+    rng, covered = random.Random(0), 0
+    for _ in range(300):
+        tally = GameTally(small_pack("nim"))
+        for number in range(8):
+            points = rng.gauss(3, 10)
+            facts = {"returns": [points, -points], "agents": ["a", "b"], "seed": number // 2}
+            tally.add(Record(format=1, id="g", game="g", steps=[], **facts))
+        low, high = return_interval(tally, "a")
+        covered += low <= 3 <= high
+    assert covered / 300 > 0.93
+
+
+def test_every_game_weighs_equally_however_often_it_is_played():
+    short = tally_of((n // 2, "a", "b") for n in range(10))
+    long = tally_of((n // 2, "b", "a") for n in range(4000))
+    ratings = rate([short.meetings, long.meetings])
+    assert ratings["a"].value == ratings["b"].value == 1500
+    # Only the short sweep is in doubt, and it may well have flattered its winner.
+    assert 1500 - ratings["a"].low > 3 * (ratings["a"].high - 1500) > 0
+
+
+@pytest.mark.parametrize("stated", ["min_return = -1\nmax_return = 1\n", ""])
+def test_nothing_but_draws_leaves_the_interval_open(stated, tmp_path):
+    (tmp_path / "game.toml").write_text(
+        f'format = 1\nname = "truce"\nplayers = 2\ninformation = "perfect"\n{stated}'
+    )
+    (tmp_path / "rules.md").write_text("Player 0 chooses the result.")
+    (tmp_path / "model.py").write_text(
+        "get_initial_state = lambda: {'won': None}\n"
+        "get_current_player = lambda s: 0 if s['won'] is None else -4\n"
+        "get_legal_actions = lambda s: ['0', '1'] if s['won'] is None else []\n"
+        "apply_action = lambda s, action: {'won': int(action)}\n"
+        "get_rewards = lambda s: [s['won'] or 0, -(s['won'] or 0)]\n"
+        "get_observations = lambda s: [s, s]\n"
+    )
+    first = "py:support.bots:First"
+    if stated:
+        board = run_tournament(game=tmp_path, agents=[first, f"{first},name=b"], out=tmp_path / "o")
+    else:
+        board = play_match(tmp_path, [First(), First()])
+    assert board.agents[0].draws == 10
+    assert board.agents[0].return_interval == pytest.approx((-0.2775, 0.2775), abs=1e-4)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -98,7 +99,7 @@ def _rank(results: Sequence[Result], tallies: Sequence[GameTally]) -> list[Stand
         standings[name].rating_interval = rating.low, rating.high
     for pair in sorted({pair for tally in tallies for pair in tally.meetings}):
         scores = [tally.meetings[pair].values for tally in tallies if pair in tally.meetings]
-        share = sum(map(sum, scores)) / sum(map(len, scores))
+        share = fmean(map(fmean, scores))
         one, other = pair
         standings[one].head_to_head[other] = round(share, 6)
         standings[other].head_to_head[one] = round(1 - share, 6)

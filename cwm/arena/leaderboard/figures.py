@@ -34,7 +34,7 @@ def _draw_ratings(agents: list[Standing], axes: Axes) -> None:
     low, high = np.array([agent.rating_interval for agent in agents]).T
     axes.hlines(rows, low, high, color=ACCENT, linewidth=2)
     axes.plot(np.array([agent.rating for agent in agents]), rows, "o", color=ACCENT)
-    axes.set_yticks(rows, [_label(agent.name) for agent in agents])
+    axes.set_yticks(rows, [label(agent.name) for agent in agents])
     axes.set_ylim(len(agents) - 0.5, -0.5)
     axes.grid(axis="x")
 
@@ -49,12 +49,12 @@ def _draw_heat_map(agents: list[Standing], axes: Axes) -> None:
     # Columns go by rank, since names side by side would not fit.
     centres, ranks = np.arange(len(agents)) + 0.5, range(1, len(agents) + 1)
     axes.set_xticks(centres, [f"#{rank}" for rank in ranks])
-    axes.set_yticks(centres, [f"{_label(a.name)}  #{n}" for n, a in enumerate(agents, start=1)])
+    axes.set_yticks(centres, [f"{label(a.name)}  #{n}" for n, a in enumerate(agents, start=1)])
     axes.invert_yaxis()
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)
 
 
-def _label(name: str) -> str:
+def label(name: str) -> str:
     name, half = plain(name), MAX_LABEL // 2
     return name if len(name) <= MAX_LABEL else f"{name[:half]}…{name[-half + 1 :]}"

@@ -1,6 +1,5 @@
 """Write a leaderboard as JSON, as Markdown and as one HTML page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +9,14 @@ from cwm.arena.scoring.columns import bill_lines, results_grid
 from cwm.arena.scoring.results import Result
 from cwm.game.files import write_atomic
 from cwm.report.grid import NOTHING, Grid, percent
+from cwm.report.markdown import escape, table
 from cwm.report.text import counted
 
 METHOD = (
     "Ratings are Bradley-Terry strengths on the Elo scale, averaging 1500 in each table: 400"
-    " points mean odds of 10 to 1. Intervals take all games on one deal as one observation."
+    " points mean odds of 10 to 1. Over all games, each game weighs equally in the ratings and in"
+    " the scores of one agent against another, while W-D-L and Score count every game played."
+    " Intervals allow for games that share a deal."
     " A forfeit is a loss. A mismatch is a move at which an agent's model disagreed with what"
     " it saw. A fallback is a move made at random or by a stand-in, because something failed."
     " Partners are not rated against each other, so a co-operative game goes by its mean return."
@@ -97,25 +99,15 @@ def _notes(game: GameBoard) -> list[str]:
 
 
 def _markdown(board: Leaderboard) -> str:
-    blocks = [f"# {_escape(board.title)}", summary(board)]
+    blocks = [f"# {escape(board.title)}", summary(board)]
     for section in sections(board):
-        blocks.append(f"## {_escape(section.title)}")
-        blocks += [f"**Note:** {_escape(caveat)}" for caveat in section.caveats]
-        for grid in (section.results, _head_to_head(section.agents), section.seats):
-            if grid:
-                rule = [":--", *["--:"] * (len(grid.header) - 1)]
-                rows = [[*map(_escape, row)] for row in (grid.header, *grid.rows)]
-                lines = (f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
-                blocks.append("\n".join(lines))
+        blocks.append(f"## {escape(section.title)}")
+        blocks += [f"**Note:** {escape(caveat)}" for caveat in section.caveats]
+        grids = section.results, _head_to_head(section.agents), section.seats
+        blocks += [table(grid) for grid in grids if grid]
         if section.notes:
-            blocks.append("\n".join(f"- {_escape(note)}" for note in section.notes))
+            blocks.append("\n".join(f"- {escape(note)}" for note in section.notes))
     return "\n\n".join([*blocks, METHOD]) + "\n"
-
-
-def _escape(text: str) -> str:
-    line = "".join(char if char.isprintable() else " " for char in text)
-    line = line.replace("&", "&amp;").replace("<", "&lt;")
-    return re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", line)
 
 
 def _head_to_head(agents: list[Standing]) -> Grid | None:

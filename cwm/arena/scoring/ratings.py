@@ -1,8 +1,9 @@
 """Bradley-Terry ratings, with intervals from resampling whole deals."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean, harmonic_mean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ PRIOR_DEALS = 0.5
 GAMES_PER_PRIOR_DEAL = 2
 PRIOR_FLOOR = 0.1  # games, so that no resample rates anyone infinitely
 
+Array = NDArray[np.float64]
 Meetings = Mapping[tuple[str, str], Series]
 
 
@@ -35,35 +37,41 @@ def rate(games: Sequence[Meetings]) -> dict[str, Rating]:
     names = sorted({name for meetings in games for pair in meetings for name in pair})
     if not names:
         return {}
-    kinds = [_kinds_of_deal(meetings, names) for meetings in games if meetings]
-    wins = np.concatenate([wins for wins, _ in kinds])
-    counts = np.concatenate([counts for _, counts in kinds])
+    games = [meetings for meetings in games if meetings]
+    kinds = [_kinds_of_deal(meetings, names) for meetings in games]
     shape = len(names), len(names)
+    prior = PRIOR_DEALS / len(games) * (1 - np.eye(len(names)))  # each game's share
 
-    def fit(
-        weights: NDArray[np.float64], prior: NDArray[np.float64], start: NDArray[np.float64] | None
-    ) -> NDArray[np.float64]:
-        matrix = (weights @ wins).reshape(shape) + GAMES_PER_PRIOR_DEAL * prior + PRIOR_FLOOR
+    def tables(weigh: Callable[[Array], Array]) -> list[Array]:
+        """Each game's wins by winner and loser, given the weight of so many deals."""
+        return [
+            (weigh(counts) @ wins).reshape(shape) + GAMES_PER_PRIOR_DEAL * weigh(prior)
+            for wins, counts in kinds
+        ]
+
+    # Every game weighs equally, as if each pair had met the harmonic mean of times in it.
+    sizes = [fmean(len(pair.values) for pair in meetings.values()) for meetings in games]
+    observed = tables(lambda deals: deals)
+    totals = np.sum(observed, axis=(1, 2)) * harmonic_mean(sizes) / sizes
+
+    def fit(wins: list[Array], start: Array | None) -> Array:
+        matrix = np.tensordot(totals / np.sum(wins, axis=(1, 2)), wins, axes=1) + PRIOR_FLOOR
         np.fill_diagonal(matrix, 0)
         tolerance = 1e-8 if start is None else 1e-3
         return np.asarray(
             choix.ilsr_pairwise_dense(matrix, initial_params=start, max_iter=10_000, tol=tolerance)
         )
 
-    best = fit(counts, np.full(shape, PRIOR_DEALS), None)
+    best = fit(observed, None)
     # The Bayesian bootstrap: each deal gets an exponential weight, so n alike get a gamma one.
     rng = np.random.default_rng(0)
-    samples = [
-        fit(rng.gamma(counts), rng.gamma(PRIOR_DEALS, size=shape), best) for _ in range(RESAMPLES)
-    ]
+    samples = [fit(tables(rng.gamma), best) for _ in range(RESAMPLES)]
     columns = np.vstack([best, np.percentile(samples, [2.5, 97.5], axis=0)])
     rows = np.round(AVERAGE_RATING + ELO_SCALE * columns.T, 1).tolist()
     return {name: Rating(*row) for name, row in zip(names, rows, strict=True)}
 
 
-def _kinds_of_deal(
-    meetings: Meetings, names: list[str]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _kinds_of_deal(meetings: Meetings, names: list[str]) -> tuple[Array, Array]:
     """The distinct matrices of wins that a deal gave, flattened, and how many deals gave each."""
     deals = np.unique(np.concatenate([series.deals for series in meetings.values()]))
     wins = np.zeros((len(deals), len(names), len(names)))

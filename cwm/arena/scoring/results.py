@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from cwm.arena.scoring.tally import GameTally, Totals
 from cwm.game.bill import Bill
 from cwm.report.caveats import capped_games, failures
+from cwm.report.intervals import Interval, bounded_interval
 
 
 class Result(BaseModel):
@@ -68,20 +69,17 @@ def caveats(tally: GameTally, results: Iterable[Result]) -> list[str]:
     return [*failed, *capped_games(tally.capped, tally.games)]
 
 
-def return_interval(tally: GameTally, name: str) -> tuple[float, float] | None:
-    """A 95% interval for the mean, taking the games on one deal as one observation."""
+def return_interval(tally: GameTally, name: str) -> Interval | None:
+    """A 95% interval for the mean. Its spread comes from whole deals, whose games share luck."""
     from scipy.special import stdtrit  # slow to load
 
-    values = np.asarray(tally.returns[name].values)
-    _, deal = np.unique(tally.returns[name].deals, return_inverse=True)
-    deviations = np.bincount(deal, weights=values - values.mean())
-    if (deals := len(deviations)) < 2:
+    series, (lowest, highest) = tally.returns[name], tally.bounds
+    values = np.asarray(series.values)
+    _, deal = np.unique(series.deals, return_inverse=True)
+    mean = math.fsum(values) / len(values)
+    deviations = np.bincount(deal, weights=values - mean)
+    if (deals := len(deviations)) < 2 or lowest == highest:
         return None
-    # Half a deal at each extreme that anyone reached keeps a sweep from looking certain.
-    lowest = min(min(series.values) for series in tally.returns.values())
-    highest = max(max(series.values) for series in tally.returns.values())
-    extremes = (np.array([lowest, highest]) - values.mean()) * len(values) / deals
-    squares = deviations @ deviations + extremes @ extremes / 2
-    margin = stdtrit(deals - 1, 0.975) * math.sqrt(squares) / len(values)
-    low, high = np.clip([values.mean() - margin, values.mean() + margin], lowest, highest)
-    return round(float(low), 6), round(float(high), 6)
+    variance = float(deviations @ deviations) * deals / (deals - 1) / len(values) ** 2
+    margin = stdtrit(deals - 1, 0.975) * math.sqrt(variance)
+    return bounded_interval(mean, margin, len(values), tally.bounds)

@@ -1,5 +1,6 @@
 """Running totals over records, small enough to keep for millions of games."""
 
+import math
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -77,6 +78,7 @@ class GameTally:
             lambda: [Totals() for _ in range(pack.players)]
         )
         self.returns: dict[str, Series] = defaultdict(Series)
+        self.bounds = math.inf, -math.inf  # the lowest and the highest return known to be possible
         # For opponents in alphabetical order: 1 if the first did better, 0.5 if as well, else 0.
         self.meetings: dict[tuple[str, str], Series] = defaultdict(Series)
         self.tiers: dict[str, set[str]] = defaultdict(set)
@@ -94,6 +96,7 @@ class GameTally:
         results = outcomes(pack, ranked) if has_winners(pack) else [None]
         self.games += 1
         self.capped += bool(record.capped)
+        self.allow(*record.returns)
         for seat, (name, outcome) in enumerate(zip(names, results, strict=True)):
             totals = self.seats[name][seat]
             totals.games += 1
@@ -127,6 +130,9 @@ class GameTally:
             if names[one] < names[other]:
                 share = (scores[one] > scores[other]) + (scores[one] == scores[other]) / 2
                 self.meetings[names[one], names[other]].add(deal, share)
+
+    def allow(self, *returns: float) -> None:
+        self.bounds = min(self.bounds[0], *returns), max(self.bounds[1], *returns)
 
     def totals(self, name: str) -> Totals:
         return sum(self.seats.get(name, []), Totals())

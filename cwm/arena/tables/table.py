@@ -1,5 +1,6 @@
 """Where games are played: one referee and a few agents, kept running from game to game."""
 
+import contextlib
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -56,28 +57,26 @@ class Table:
         self._agents: OrderedDict[tuple[str, int], Agent] = OrderedDict()
         self._host: Any = None
 
+    def prepare(self, pairing: Pairing) -> None:
+        """Start all that `play` will need. What fails here is tried again there, and reported."""
+        with contextlib.suppress(VoidGameError, ModelError):
+            self._ready(pairing, self._seat(pairing))
+
     def play(self, batch: Batch | Errand) -> BatchResult:
         if isinstance(batch, Errand):
             self._host = self._host or batch.host()
             done: BatchResult = self._host.play(batch.order)
             return done
         pairing, result = batch.pairing, BatchResult()
-        if pairing.pack != self._pack:
-            self.close()
-            self._pack = pairing.pack
         agents = self._seat(pairing)
         for number in batch.numbers:
             seating = pairing.seating(number)
             try:
-                self._referee = self._referee or open_referee(pairing.pack)
-                self._referee.position([])
-                for agent, entrant in zip(agents, pairing.entrants, strict=True):
-                    if isinstance(entrant.source, AgentSpec):
-                        prepare_agent(agent)
+                referee = self._ready(pairing, agents)
                 start = time.perf_counter()
                 record = play_game(
                     pairing.pack,
-                    self._referee,
+                    referee,
                     [agents[index] for index in seating],
                     seed=pairing.deal_seed(number),
                     game_id=pairing.game_id(number),
@@ -109,8 +108,20 @@ class Table:
             self._host.close()
         self._pack = self._referee = self._host = None
 
+    def _ready(self, pairing: Pairing, agents: list[Agent]) -> Engine:
+        """The referee, once it and the agents are running."""
+        self._referee = self._referee or open_referee(pairing.pack)
+        self._referee.position([])
+        for agent, entrant in zip(agents, pairing.entrants, strict=True):
+            if isinstance(entrant.source, AgentSpec):
+                prepare_agent(agent)
+        return self._referee
+
     def _seat(self, pairing: Pairing) -> list[Agent]:
         """One agent for each entrant. No two seats share one, or it would see both hands."""
+        if pairing.pack != self._pack:
+            self.close()
+            self._pack = pairing.pack
         agents, names = [], [entrant.name for entrant in pairing.entrants]
         for index, entrant in enumerate(pairing.entrants):
             if not isinstance(entrant.source, AgentSpec):

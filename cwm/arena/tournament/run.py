@@ -2,13 +2,13 @@
 
 import contextlib
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-
-import filelock
 
 from cwm.arena.leaderboard.board import Leaderboard, build_leaderboard
 from cwm.arena.leaderboard.publish import publish
+from cwm.arena.lock import locked
+from cwm.arena.scoring.bounds import find_bounds
 from cwm.arena.scoring.tally import Progress, Tally
 from cwm.arena.tables.cluster import ClusterPool
 from cwm.arena.tables.ledger import Ledger
@@ -64,7 +64,7 @@ def run_tournament(
     customs = begun.customs if begun else CUSTOMS
     definition = read_definition(None if file is None else Path(file), settings, customs)
     pairings = definition.pairings
-    with _locked(folder):
+    with locked(folder, "tournament"):
         manifest, log = _open(definition, folder)
         unfinished = [pairing for pairing in pairings if log.played.missing(pairing)]
         check_entrants(unfinished)
@@ -86,6 +86,9 @@ def run_tournament(
             pool = ClusterPool(cluster) if cluster else local_pool(jobs)
             with contextlib.closing(pool):
                 play_missing(unfinished, log.played, pool, keep, ledger)
+        for label, pack in {pairing.pack.label: pairing.pack for pairing in pairings}.items():
+            if label in log.tally.by_game:
+                find_bounds(log.tally.by_game[label], pack)
         board = build_leaderboard(manifest, log.tally, missing=missing)
         board.stopped_at_cost = ledger.cost if missing and ledger.spent else None
         publish(board, folder)
@@ -93,22 +96,6 @@ def run_tournament(
         for caveat in results.caveats:
             logger.warning("%s: %s", results.name, caveat)
     return board
-
-
-@contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The system releases this lock when its process dies, so none is ever stale."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. A tournament is written to a folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        held = filelock.FileLock(folder / ".lock").acquire(blocking=False)
-    except filelock.Timeout as error:
-        raise InputError(
-            f"Another tournament is running in {folder}. Wait for it, or choose another --out."
-        ) from error
-    with held:
-        yield
 
 
 def _stored_manifest(folder: Path) -> Manifest | None:

@@ -1,0 +1,1 @@
+"""Sets LLMs rulebooks that have referees, and ranks them as writers of world models."""
