@@ -9,7 +9,7 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
 
-from cwm.cli.console import JsonOption, err, plain, print_json
+from cwm.cli.console import JsonOption, MaxCostOption, err, plain, print_json
 from cwm.cli.console import out as stdout
 from cwm.cli.standings import print_caveats, print_grid
 from cwm.cli.synthesis.progress import RESUME
@@ -50,10 +50,7 @@ def command(
     max_calls: Annotated[
         int, typer.Option(metavar="N", help="The most calls for one game and seed.")
     ] = MAX_CALLS,
-    max_cost: Annotated[
-        float | None,
-        typer.Option(metavar="DOLLARS", help="Make no further call once all have cost this much."),
-    ] = None,
+    max_cost: MaxCostOption = None,
     jobs: Annotated[
         int, typer.Option(metavar="N", help="Calls open at once to each hosted LLM.")
     ] = JOBS,

@@ -13,13 +13,12 @@ from cwm.exam.board import ExamBoard, build_board
 from cwm.exam.folder import claim
 from cwm.exam.marking import Marker
 from cwm.exam.publish import publish
-from cwm.exam.purse import Purse, saved_bills
-from cwm.exam.sitting import TRANSCRIPT, Sitting, sit, stored_sitting
+from cwm.exam.sitting import Sitting, open_transcript, sit, stored_sitting
 from cwm.exam.subjects import choose_subjects
 from cwm.exam.writers import enter
 from cwm.game.files import user_path
 from cwm.llm.client import LLM
-from cwm.synthesis.choices import Choices
+from cwm.llm.purse import Purse
 
 SEEDS = 3
 MAX_CALLS = 5
@@ -75,12 +74,12 @@ def run_exam(
                 place = folder.sitting(writer, marker.subject, number)
                 if stored := stored_sitting(place, max_calls):
                     done.append(stored)
-                    purse.add(call.bill for call in stored.calls)
+                    for index, call in enumerate(stored.calls):
+                        purse.enter((place, index), call.bill)
                     continue
-                purse.add(saved_bills(place / TRANSCRIPT))
-                llm, choices = writer.open(place.name), Choices(max_calls=max_calls, seed=number)
-                llm = llm if writer.exchange else purse.paying(llm)
-                todo.append(partial(sit, writer.name, llm, marker, place, choices))
+                payer = Purse() if writer.exchange else purse  # an exchange costs nothing
+                transcript = open_transcript(writer.open(place.name), place, max_calls, payer)
+                todo.append(partial(sit, writer.name, transcript, marker, number))
             halls.append(_Hall(writer.name, todo, len(todo) if writer.exchange else jobs))
         planned = len(writers) * len(subjects) * seeds
         on_progress(Progress(done, planned, purse.cost))

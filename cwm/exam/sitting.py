@@ -17,6 +17,7 @@ from cwm.game.code import Part
 from cwm.game.files import write_atomic
 from cwm.game.pack import Pack
 from cwm.llm.client import LLM, Message, Picture, PicturesRefusedError
+from cwm.llm.purse import Purse
 from cwm.llm.transcript import Transcript
 from cwm.synthesis.asking.refine import Candidate, Grade, Task, refine
 from cwm.synthesis.choices import Choices
@@ -28,7 +29,6 @@ from cwm.synthesis.run import Run
 from cwm.validation.wording import clip
 
 RESULT_FILE = "result.json"
-TRANSCRIPT = "transcript"
 MAX_DIFFERENCE_LENGTH = 1_500
 
 
@@ -72,7 +72,7 @@ def stored_sitting(folder: Path, max_calls: int) -> Sitting | None:
     )
 
 
-class _Illustrated(Transcript):
+class Illustrated(Transcript):
     """Sends the rulebook's pictures with each prompt, so that no call goes on reading them."""
 
     pictures: tuple[Picture, ...] = ()
@@ -135,10 +135,16 @@ class _Tests:
             return Mark.model_validate(self.run.measured(key, measured))
 
 
-def sit(name: str, llm: LLM, marker: Marker, folder: Path, choices: Choices) -> Sitting:
-    """Calls and marks that `folder` has from an earlier run are replayed."""
-    subject = marker.subject
-    transcript = _Illustrated(llm, folder / TRANSCRIPT, max_calls=choices.max_calls)
+def open_transcript(llm: LLM, folder: Path, max_calls: int, purse: Purse) -> Illustrated:
+    transcript = Illustrated(llm, folder / "transcript", max_calls=max_calls, purse=purse)
+    transcript.charge_saved()
+    return transcript
+
+
+def sit(name: str, transcript: Illustrated, marker: Marker, seed: int) -> Sitting:
+    """Calls and marks that an earlier run left in the sitting's folder are replayed."""
+    subject, folder = marker.subject, transcript.folder.parent
+    choices = Choices(max_calls=transcript.max_calls, seed=seed)
     transcript.pictures = subject.sources.pictures
     run = Run(transcript, choices)
     with DESK:

@@ -18,22 +18,19 @@ from cwm.game.files import parse, write_atomic
 from cwm.llm.client import (
     LLM,
     BudgetError,
-    CostLimitError,
     CutReplyError,
     Message,
     PicturesRefusedError,
     RefusalError,
     Reply,
-    SetupError,
     UnfinishedReplyError,
     flatten,
     pictures_in,
     sees_pictures,
 )
 from cwm.llm.numbering import PROMPT, REASONING, REPLY, next_stem
-from cwm.llm.prices import require_price
 from cwm.llm.prompt_files import prompt_files
-from cwm.report.bills import stopped_at
+from cwm.llm.purse import Purse
 
 RECEIPT = ".call.json"
 UNFINISHED: dict[str, type[UnfinishedReplyError]] = {"cut": CutReplyError, "refused": RefusalError}
@@ -89,15 +86,14 @@ class Transcript:
         folder: Path,
         *,
         max_calls: int,
-        max_cost: float | None = None,
+        purse: Purse | None = None,
         on_progress: Callable[["Transcript"], None] | None = None,
     ) -> None:
-        if max_cost is not None:
-            require_price(llm)
+        self._purse = purse or Purse()
+        self._purse.admit(llm)
         self.llm = llm
         self.folder = folder
         self.max_calls = max_calls
-        self.max_cost = max_cost
         self.answered: list[Answered] = []
         self._asked: Counter[str] = Counter()  # by request
         self._on_progress = on_progress
@@ -131,6 +127,12 @@ class Transcript:
         """Whether the next call with this key would be replayed."""
         return bool(self._saved.get(cache.digest(self.llm.name, kind, key)))
 
+    def charge_saved(self) -> None:
+        """Count the saved calls before they are replayed, for the others that share the purse."""
+        for request, calls in self._saved.items():
+            for number, (receipt, _) in enumerate(calls, start=1):
+                self._purse.enter((self.folder, _call_id(request, number)), receipt.bill)
+
     def prompts(self, kind: str) -> list[str]:
         """Those of this run and of earlier ones."""
         paths = sorted(self.folder.glob(f"*-{kind}{PROMPT}"))
@@ -156,7 +158,7 @@ class Transcript:
                 )
             saved = self._saved[request].pop(0) if self._saved.get(request) else None
             if not saved:
-                self._check_cost()
+                self._purse.check(self.llm)
             self._pending += 1
         try:
             receipt, text = saved or self._call(kind, messages, request)
@@ -167,21 +169,14 @@ class Transcript:
         with self._lock:
             self._pending -= 1
             self._asked[request] += 1
-            id = f"{request[:12]}-{self._asked[request]}"
+            id = _call_id(request, self._asked[request])
+            self._purse.enter((self.folder, id), receipt.bill)
             self.answered.append(Answered(id, kind, saved is not None, receipt.bill))
         if self._on_progress:
             self._on_progress(self)
         if error := UNFINISHED.get(receipt.outcome):
             raise error(Reply(text, receipt.input_tokens, receipt.output_tokens))
         return text
-
-    def _check_cost(self) -> None:
-        if self.max_cost is None:
-            return
-        if any(call.bill.cost is None and not call.replayed for call in self.answered):
-            raise SetupError(f"{self.llm.name} counts no tokens, so --max-cost cannot hold it.")
-        if (cost := sum(call.bill.cost or 0.0 for call in self.answered)) >= self.max_cost:
-            raise CostLimitError(stopped_at(cost), self.bill)
 
     def _call(self, kind: str, messages: Sequence[Message], request: str) -> tuple[Receipt, str]:
         if pictures_in(messages) and not sees_pictures(self.llm):
@@ -201,6 +196,8 @@ class Transcript:
             for name in files:
                 (self.folder / name).unlink()
             raise
+        if reply.cost is None:
+            self._purse.note_uncounted(self.llm)
         receipt = Receipt(
             format=1,
             llm=self.llm.name,
@@ -214,6 +211,10 @@ class Transcript:
         write_atomic(self.folder / (stem + REPLY), reply.text)
         write_atomic(self.folder / (stem + RECEIPT), receipt.model_dump_json(indent=2) + "\n")
         return receipt, reply.text
+
+
+def _call_id(request: str, number: int) -> str:
+    return f"{request[:12]}-{number}"
 
 
 def _content(messages: Sequence[Message]) -> list[str]:

@@ -14,6 +14,7 @@ from cwm.game.files import write_atomic
 from cwm.game.playout import derive_seed
 from cwm.llm.client import LLM
 from cwm.llm.providers import open_llm
+from cwm.llm.purse import Purse
 from cwm.llm.transcript import Transcript
 from cwm.synthesis.choices import Choices
 
@@ -54,7 +55,7 @@ class Run:
             llm,
             folder,
             max_calls=choices.max_calls,
-            max_cost=choices.max_cost,
+            purse=Purse(choices.max_cost),
             on_progress=lambda _: run.say(None),
         )
         run = cls(transcript, choices, on_progress)

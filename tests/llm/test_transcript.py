@@ -12,6 +12,7 @@ from cwm.llm.client import (
     Reply,
 )
 from cwm.llm.providers import open_llm
+from cwm.llm.purse import Purse
 from cwm.llm.transcript import Transcript
 from support.llm import Answer, LLMServer, ScriptedLLM
 
@@ -75,7 +76,7 @@ def test_a_limit_on_cost_stops_new_calls_and_never_saved_ones(tmp_path):
     with LLMServer(Answer("Fine")) as server:
         llm = open_llm(server.llm("openai") + ",price=0/100000")
         for max_cost, calls in ((1, 2), (0.1, 2), (2, 3)):
-            transcript = Transcript(llm, tmp_path, max_calls=9, max_cost=max_cost)
+            transcript = Transcript(llm, tmp_path, max_calls=9, purse=Purse(max_cost))
             with pytest.raises(CostLimitError, match=f"{0.7 * calls:.2f}"):
                 while True:
                     transcript.ask("model", "a")
@@ -85,9 +86,9 @@ def test_a_limit_on_cost_stops_new_calls_and_never_saved_ones(tmp_path):
 def test_a_limit_on_cost_that_cannot_be_kept_is_refused(tmp_path):
     with LLMServer(Answer("Fine", usage={})) as server:
         with pytest.raises(InputError, match="price=3/15"):
-            Transcript(open_llm(server.llm("openai")), tmp_path, max_calls=9, max_cost=1)
+            Transcript(open_llm(server.llm("openai")), tmp_path, max_calls=9, purse=Purse(1))
         llm = open_llm(server.llm("openai") + ",price=1/1")
-        transcript = Transcript(llm, tmp_path, max_calls=9, max_cost=1)
+        transcript = Transcript(llm, tmp_path, max_calls=9, purse=Purse(1))
         transcript.ask("model", "a")
         with pytest.raises(InputError, match="counts no tokens"):
             transcript.ask("model", "a")
