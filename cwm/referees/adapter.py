@@ -50,7 +50,8 @@ class SpielModel:
 
     def spell(self, spiel: pyspiel.State, actions: list[int]) -> list[Steps]:
         """The steps of each legal action. Equal spellings must have equal effects."""
-        names = [spiel.action_to_string(action) for action in actions]
+        mover = spiel.current_player()
+        names = [spiel.action_to_string(mover, action) for action in actions]
         uses = Counter(names)
         return [
             (name if name and uses[name] == 1 else f"{name}#{action}",)

@@ -39,6 +39,8 @@ OPTIONAL_NOTATIONS: dict[str, type[SpielModel]] = {
 TRIAL_STEPS = 120
 # What the C++ exceptions of a game turn into.
 SPIEL_ERRORS = (RuntimeError, ValueError, IndexError, MemoryError)
+# What a game written in Python raises where it is unfinished, or lacks its data.
+PYTHON_GAME_ERRORS = (AssertionError, AttributeError, KeyError, OSError, TypeError)
 
 
 @functools.cache
@@ -63,7 +65,7 @@ def load_model(spec: str) -> SpielModel:
             model = _with_notation(name, game)
             if type(model) is SpielModel:
                 _try_out(model)
-    except (*SPIEL_ERRORS, ModelError) as error:
+    except (*SPIEL_ERRORS, *PYTHON_GAME_ERRORS, ModelError) as error:
         reason = " ".join(str(error).split())[:300]
         raise InputError(f"OpenSpiel cannot referee {text[:80]!r}: {reason}") from error
     return model

@@ -150,7 +150,7 @@ def test_a_bad_referee_gets_one_message_and_no_noise(spec, message, capfd):
     assert capfd.readouterr().err == ""
 
 
-@pytest.mark.parametrize("name", ["python_kuhn_poker", "python_iterated_prisoners_dilemma"])
+@pytest.mark.parametrize("name", ["kuhn_poker", "iterated_prisoners_dilemma", "hangman"])
 def test_openspiels_python_games_referee_too(name):
-    _, positions = playout(open_game(name), random.Random(0))
+    _, positions = playout(open_game(f"python_{name}"), random.Random(0))
     assert positions[-1].terminal and any(returns_of(positions))
