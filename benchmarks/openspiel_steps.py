@@ -4,6 +4,7 @@
 
 `--against` adds the cwm that another interpreter has installed. The sides take turns, each in a
 process of its own. Processor time includes the worker's, and is the fairer measure under load.
+Each side's first 1,000 steps or so are not counted.
 """
 
 import argparse
@@ -20,6 +21,7 @@ import pyspiel
 import cwm
 
 NATIVE = "openspiel:"
+WARM_UP_STEPS = 1000  # by then a small game has fetched all its states
 
 
 @dataclass
@@ -35,6 +37,11 @@ class Side:
         print(seconds, file=self.process.stdin, flush=True)
         steps, taken = self.process.stdout.readline().split()
         return int(steps), float(taken)
+
+    def warm_up(self) -> None:
+        steps = 0
+        while steps < WARM_UP_STEPS:
+            steps += self.play(0.05)[0]
 
     def measure(self, seconds: float) -> None:
         before = self._processor_time()
@@ -81,7 +88,7 @@ def compare(game: str, against: str | None, seconds: float, rounds: int) -> None
             pipe, command = subprocess.PIPE, [python, __file__, "--serve", spec]
             process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
             sides.append(Side(name, stack.enter_context(process)))
-            sides[-1].play(0.1)
+            sides[-1].warm_up()
         for _ in range(rounds):
             for side in sides:
                 side.measure(seconds / rounds)
