@@ -1,11 +1,13 @@
 """Put what a seat is told into words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rich.text import Text
 
 from cwm.agents.levels import LEVELS, level_number
 from cwm.agents.protocol import Decision
+from cwm.agents.specs import AgentSpec
 from cwm.cli.board import fault_lines
 from cwm.cli.console import plain
 from cwm.game.contract import CHANCE
@@ -24,10 +26,16 @@ def name_of(session: Session, seat: int) -> str:
     return name if session.pack.players == 2 else f"{name} (player {seat})"
 
 
+def _role(spec: AgentSpec) -> str:
+    if spec.kind == "cwm" and spec.options.keys() == {"level"} and spec.name == spec.text:
+        return f"cwm ({LEVELS[level_number(spec.options['level']) - 1].name})"
+    return spec.name
+
+
 def greeting(session: Session) -> str:
     pack = session.pack
     seats = ", ".join(
-        f"player {seat} is {'you' if session.people == [seat] else spec.name}"
+        f"player {seat} is {'you' if session.people == [seat] else _role(spec)}"
         for seat, spec in enumerate(session.seats)
     )
     sides = ""
@@ -39,33 +47,40 @@ def greeting(session: Session) -> str:
 
 
 def log(session: Session, events: Sequence[Event]) -> Iterator[Text]:
-    breaks, figures = _turn_starts(events), _wants_figures(session)
-    for number, event in enumerate(events):
-        if number in breaks:
+    """Once play has gone round the table, a blank line sets off each turn of several lines."""
+    figures, turns = _wants_figures(session), _turns(events)
+    long = len(turns) > len({event.player for event in events} - {CHANCE})
+    before: list[Text] = []
+    for turn in turns:
+        lines = [line for event in turn for line in _told(session, event, figures=figures)]
+        if long and before and lines and max(len(before), len(lines)) > 1:
             yield Text()
-        who = "Chance" if event.player == CHANCE else name_of(session, event.player)
-        thought = thinking(event.decision, figures=figures) if event.decision else ""
-        if event.words:
-            yield _line(event.words, "", thought)
-        elif event.action is not None:
-            lead = "Chance: " if event.player == CHANCE else f"{who} played "
-            yield _line(lead, event.action, thought)
-        elif (seen := changes(event.before, event.after)) or event.player != CHANCE:
-            yield _line(who if event.player == CHANCE else f"{who} moved", "", seen)
-        if event.fell_back:
-            yield _fallback(event.decision)
+        yield from lines
+        before = lines or before
 
 
-def _turn_starts(events: Sequence[Event]) -> set[int]:
-    """Where to part the turns of a log that goes round the table more than once."""
-    starts: list[int] = []
-    movers: list[int] = []
+def _turns(events: Sequence[Event]) -> list[list[Event]]:
+    """A turn is one player's run of moves, from the draw or the roll that comes before them."""
+    starts, mover = [], None
     for number, event in enumerate(events):
-        if event.player != CHANCE and [event.player] != movers[-1:]:
-            movers.append(event.player)
-            # A turn begins with its draw or its roll.
+        if event.player not in (CHANCE, mover):
             starts.append(number - (number > 0 and events[number - 1].player == CHANCE))
-    return set(starts[1:]) if len(set(movers)) < len(movers) else set()
+            mover = event.player
+    return [list(events[start:end]) for start, end in pairwise([0, *starts[1:], len(events)])]
+
+
+def _told(session: Session, event: Event, *, figures: bool) -> Iterator[Text]:
+    who = "Chance" if event.player == CHANCE else name_of(session, event.player)
+    thought = thinking(event.decision, figures=figures) if event.decision else ""
+    if event.words:
+        yield _line(event.words, "", thought)
+    elif event.action is not None:
+        lead = "Chance: " if event.player == CHANCE else f"{who} played "
+        yield _line(lead, event.action, thought)
+    elif (seen := changes(event.before, event.after)) or event.player != CHANCE:
+        yield _line(who if event.player == CHANCE else f"{who} moved", "", seen)
+    if event.fell_back:
+        yield _fallback(event.decision)
 
 
 def _wants_figures(session: Session) -> bool:

@@ -1,4 +1,7 @@
-"""Hold `cwm review` to a solver: `python -m leaderboards.experts.blunders --seed 1`."""
+"""Hold `cwm review` to a solver: `python -m benchmarks.review --seed 1`.
+
+It needs the dependency group `experts`. It counts simulations, so a busy machine will do.
+"""
 
 from contextlib import ExitStack
 from itertools import chain, cycle, product
@@ -12,9 +15,8 @@ from cwm.game.playout import derive_seed
 from cwm.game.store import load_pack
 from cwm.play.loop import play_game
 from cwm.play.stage import Stage
-
-from .bots.connect_four import Solver
-from .measures import Share, ratio
+from leaderboards.experts.bots.connect_four import Solver
+from leaderboards.experts.measures import Share, ratio
 
 WEAK = ["random", "cwm:level=beginner", "openspiel:sims=30"]
 
