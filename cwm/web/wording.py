@@ -12,7 +12,7 @@ from cwm.play.seating import DEFAULT_AGENT
 from cwm.play.views import Event, Result
 from cwm.report.caveats import failures
 from cwm.report.changes import changes
-from cwm.report.text import counted
+from cwm.report.text import counted, unnumbered
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ def name_of(seat: int, viewer: int) -> str:
 
 def role_of(agent: str) -> str:
     """Who sits in a seat. A record may name its players in any way."""
+    agent = unnumbered(agent)
     try:
         spec = parse_spec(agent)
         if spec.kind == "cwm" and spec.options.keys() == {"level"} and spec.name == spec.text:
