@@ -36,8 +36,9 @@ class Screen:
     def log(self) -> list[Entry]:
         """The whole log. After an undo it needs a new screen."""
         session = self._session
-        events = session.events(self._seat, self._told)
-        self._log += filter(None, (wording.entry(event, self._seat) for event in events))
+        for event in session.events(self._seat, self._told):
+            if entry := wording.entry(event, self._seat):
+                wording.extend(self._log, entry)
         self._told = session.length
         return self._log
 

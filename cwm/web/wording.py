@@ -1,7 +1,7 @@
 """Put what a seat is told into the page's words. `viewer` is a seat or SPECTATOR."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cwm.agents.levels import LEVELS, level_number
 from cwm.agents.specs import HUMAN, parse_spec
@@ -19,7 +19,7 @@ from cwm.report.text import counted, unnumbered
 class Entry:
     """A line of the log."""
 
-    number: int  # of its action
+    number: int  # of its action, or of the last of them
     kind: str  # mine, theirs or chance
     words: str
     action: str = ""
@@ -40,7 +40,7 @@ def role_of(agent: str) -> str:
             return f"Computer, {LEVELS[level_number(spec.options['level']) - 1].name}"
     except InputError:
         return agent
-    known = {HUMAN: "Person", "random": "Random moves", DEFAULT_AGENT: "Computer, full"}
+    known = {HUMAN: "Person", "random": "Random", DEFAULT_AGENT: "Computer, full"}
     return known.get(agent, spec.name)
 
 
@@ -57,6 +57,13 @@ def entry(event: Event, viewer: int) -> Entry | None:
             return None
     kind = "chance" if by_chance else "mine" if event.player == viewer else "theirs"
     return Entry(event.number, kind, words, action, note, event.fell_back)
+
+
+def extend(log: list[Entry], new: Entry) -> None:
+    """A run of chance's actions that have no words, such as a deal, takes one line."""
+    if log and all(each.kind == "chance" and each.action for each in (log[-1], new)):
+        new = replace(new, action=f"{log.pop().action}, {new.action}")
+    log.append(new)
 
 
 def verdict(pack: Pack, result: Result, viewer: int) -> str:

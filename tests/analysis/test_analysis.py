@@ -9,6 +9,7 @@ from cwm.game.store import save_pack
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
 from support.tables import LIFT, STANDOFF, TUG, saved
+from support.web import followed_links
 
 
 def analyze(game, *options):
@@ -63,6 +64,7 @@ def test_a_bad_move_is_never_chosen_and_its_name_stays_text(tmp_path):
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert page.count("<svg") >= 5
     assert r"&lt;b&gt;$x\x1b" in page and "<b>" not in page and "\x1b" not in page
+    assert followed_links(tmp_path / "page.html") == {200}
     assert analyze(*options, "--jobs", 2) | {"records": analysis["records"]} == analysis
 
 

@@ -1,8 +1,10 @@
 """A real server on loopback, and a client that uses it as a page would."""
 
 import contextlib
+import html
 import http.client
 import json
+import re
 import threading
 from dataclasses import dataclass
 from urllib.parse import urlencode
@@ -84,6 +86,16 @@ class Sitter:
         frame = self.turn()
         assert self.ask("move", action=action or frame["moves"][0]).status == 204
         return self.until(lambda later: later["stamp"] != frame["stamp"])
+
+
+def followed_links(page):
+    """The statuses of a report's first and last link to games, as `cwm serve` answers them."""
+    with Site(shelves=[page]) as site:
+        served = site.request(f"/files/0/{page.name}", host=True).text
+        assert "<html data-served " in served
+        links = re.findall(r'href="\./([^"]+)"', served)
+        ends = [html.unescape(link) for link in (links[0], links[-1])]
+        return {site.request(f"/files/0/{link}", host=True).status for link in ends}
 
 
 def on_disk(pack, tmp_path):

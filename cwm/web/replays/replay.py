@@ -123,5 +123,4 @@ class Replays:
 
 
 def _stops(session: Session, screen: Screen) -> list[int]:
-    numbers = [entry.number + 1 for entry in screen.log()]
-    return sorted({min([session.opening, *(n - 1 for n in numbers[:1])]), *numbers, session.length})
+    return sorted({session.opening, session.length, *(entry.number + 1 for entry in screen.log())})

@@ -130,7 +130,7 @@ export class Picker {
     const svg = item.ownerSVGElement;
     const toBoard = svg.getScreenCTM().inverse();
     const box = item.getBoundingClientRect();
-    const { x, y } = new DOMPoint(box.left + Math.min(box.width / 2, 12), box.top + Math.min(box.height / 2, 12)).matrixTransform(toBoard);
+    const { x, y } = new DOMPoint(box.left + 5, box.top + 3).matrixTransform(toBoard);
     const half = 7 + 3 * words.length;
     const make = (tag, attributes) => {
       const element = document.createElementNS(SVG, tag);
