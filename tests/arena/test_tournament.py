@@ -15,6 +15,7 @@ from cwm.game.store import load_pack, save_pack
 from support import PACKS, small_pack, with_edit
 from support.cli import run_cwm
 from support.tournaments import games_in
+from support.web import followed_links
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "tournament"
 A, B, C = (f"random:name={name}" for name in "abc")
@@ -177,6 +178,7 @@ def test_a_file_overrides_games_and_agents_for_one_game(tmp_path):
     assert "py:support.bots:First,name=a" in [agent["spec"] for agent in kuhn["agents"]]
     page = (tmp_path / "out" / "leaderboard.html").read_text()
     assert page.count("<svg") == 6
+    assert followed_links(tmp_path / "out" / "leaderboard.html") == {200}
     assert "&lt;b&gt;|$x$" in page
     assert not any(
         markup in page for markup in ("<script", "<b>", " src=", 'href="http', *"\x1b\u202e")

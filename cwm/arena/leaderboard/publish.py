@@ -31,6 +31,7 @@ class Section:
     seats: Grid | None = None
     notes: Sequence[str] = ()
     caveats: Sequence[str] = ()
+    game: str | None = None  # None for all of them
 
 
 def publish(board: Leaderboard, folder: Path) -> None:
@@ -59,6 +60,7 @@ def sections(board: Leaderboard) -> list[Section]:
             _seats(game),
             [*_notes(game), *bill_lines(game.agents)],
             game.caveats,
+            game.name,
         )
         for game in board.by_game
     ]
