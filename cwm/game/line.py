@@ -1,5 +1,6 @@
 """A line of play that grows a move at a time, at the same cost however long it is."""
 
+import copy
 from collections.abc import Sequence
 
 from cwm.errors import ModelError
@@ -56,6 +57,13 @@ class Line:
         if length < len(self.actions):
             del self.actions[length:], self.positions[length + 1 :]
             self._recount()
+
+    def upto(self, length: int) -> "Line":
+        """Another line, of the first `length` actions. The engine is not asked again."""
+        earlier = copy.copy(self)
+        earlier.actions, earlier.positions = self.actions[:length], self.positions[: length + 1]
+        earlier._recount()
+        return earlier
 
     def shared_with(self, earlier: Sequence[Position]) -> int:
         """How many of the positions that this line once had, from the first, it still has."""

@@ -247,10 +247,7 @@ class Session(contextlib.ExitStack):
         return game
 
     def _upto(self, at: int | None) -> Line:
-        if at is None or at >= self.length:
-            return self._line
-        cap = self.pack.settings.turn_cap
-        return Line(self._stage.referee, self._line.actions[:at], turn_cap=cap)
+        return self._line if at is None or at >= self.length else self._line.upto(at)
 
     def _drawn_for(self, seat: int) -> int | None:
         """Whose board `seat` is shown. A spectator gets the first seat's, if nothing is secret."""

@@ -2,27 +2,43 @@
 
 import json
 import re
+from collections import Counter
 
 from cwm.game.contract import Observation
 
 _MAX_CHARACTERS = 160
+_TURN = re.compile("(?<![a-z])(current|turn|to_move|to_act|phase|leader)")  # the board shows these
 
 
 def changes(before: Observation, after: Observation) -> str:
     """What a player saw change, in a line."""
-    parts = []
-    for key, new in after.items():
-        old = before.get(key)
-        if isinstance(old, list) and isinstance(new, list) and new[: len(old)] == old != new:
-            parts.append(f"{key} + {_brief(new[len(old) :])}")
-        elif new != old and not re.search("current|turn|to_move|to_act", key):
-            parts.append(f"{key}: {_brief(new)}")
-    line = "; ".join(parts)
+    line = "; ".join(
+        _change(key.replace("_", " "), before.get(key), new)
+        for key, new in after.items()
+        if new != before.get(key) and not _TURN.search(key)
+    )
     return line if len(line) <= _MAX_CHARACTERS else ""
 
 
 def facts(observation: Observation) -> str:
     return "\n".join(f"{key}: {_brief(value)}" for key, value in observation.items())
+
+
+def _change(name: str, old: object, new: object) -> str:
+    """What a list has gained or lost, if it has only done one of these, and else the new value."""
+    if isinstance(old, list) and isinstance(new, list):
+        was, now = Counter(_entries(old)), Counter(_entries(new))
+        if was < now:
+            return f"{name} + {' '.join((now - was).elements())}"
+        if now and now < was:
+            return f"{name} − {' '.join((was - now).elements())}"
+    return f"{name}: {_brief(new)}"
+
+
+def _entries(value: object) -> list[str]:
+    if isinstance(value, list):
+        return [entry for inner in value for entry in _entries(inner)]
+    return [_brief(value)]
 
 
 def _brief(value: object) -> str:

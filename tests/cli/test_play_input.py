@@ -116,3 +116,6 @@ def test_pieces_are_coloured_but_not_the_letters_of_words():
 def test_changes_name_only_what_is_new():
     before = {"card": "K", "bets": ["call"], "pot": 2}
     assert changes(before, before | {"bets": ["call", "raise"], "pot": 4}) == "bets + raise; pot: 4"
+    before = {"tricks": [["2c"]], "my_hand": ["3c", "9c"], "points": [0, 0], "phase": "lead"}
+    after = {"tricks": [["2c", "9c"]], "my_hand": ["3c"], "points": [0, 3], "phase": "follow"}
+    assert changes(before, after) == "tricks + 9c; my hand − 9c; points: 0 3"
