@@ -50,7 +50,7 @@ def entry(event: Event, viewer: int) -> Entry | None:
     who = "Chance" if by_chance else name_of(event.player, viewer)
     words, action, note = event.words, "", ""
     if not words and event.action is not None:
-        words, action = "Chance:" if by_chance else f"{who} played", event.action
+        words, action = f"{who}:", event.action
     elif not words:
         words, note = who if by_chance else f"{who} moved", changes(event.before, event.after)
         if by_chance and not note:

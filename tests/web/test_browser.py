@@ -102,7 +102,7 @@ def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
     expect(page.locator("#status")).to_have_text("The start")
     assert page.inner_html("#board > svg") != board
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#status")).to_contain_text("You ")
+    expect(page.locator("#status")).to_contain_text("You:")
     expect(page.locator("#board .marked")).not_to_have_count(0)
     page.keyboard.press("End")
     expect(page.locator("#status")).to_have_text(verdict)
@@ -158,7 +158,7 @@ def test_a_pack_with_no_board_stays_text_and_outlives_its_server(visit, tmp_path
         page.locator("#moves button").dblclick(delay=100)
         seen = look(page, seen["stamp"])
         log = page.inner_text("#log")
-        assert log.count("You played") == 1
+        assert log.count("You:") == 1
     expect(page.locator("#status")).to_contain_text("The connection is lost")
     with Site(site.address.port):
         assert look(page) == seen

@@ -6,7 +6,16 @@ from cwm.game import table
 from cwm.game.scene import Item
 from cwm.report.drawing import palette
 from cwm.report.drawing.palette import AMBER, INK, LIGHT, PAINTS, PAPER, SOFT, SUITS, TONES, WOOD
-from cwm.report.drawing.shapes import circle, hexagon, polygon, rect, strokes, symbol
+from cwm.report.drawing.shapes import (
+    circle,
+    crescent,
+    hexagon,
+    number,
+    polygon,
+    rect,
+    strokes,
+    symbol,
+)
 from cwm.report.drawing.things import (
     CARD_SHAPE,
     PIPS,
@@ -23,7 +32,6 @@ _COURT = {"K": "♚", "Q": "♛", "J": "♞"}
 _PAIRS = [[], [(1, -1)], [(1, -1)], [(1, -1), (1, 1)], [(1, -1), (1, 1)], [(1, -1), (1, 1), (1, 0)]]
 _BACK = "#2b4a8b"
 _EDGE = "#8f8a7c"
-_UNDER = 5  # how far a covered card is drawn under the next
 
 
 def art(item: Item) -> str:
@@ -67,11 +75,17 @@ def art(item: Item) -> str:
         case table.Panel():
             rim = rect(0.6, 0.6, w - 1.2, h - 1.2, 8, "none", stroke=AMBER, stroke_width=1.2)
             disc = _disc(thing.color, 13.5, 12, 6.5) if thing.color else ""
-            return rect(0, 0, w, h, 8, palette.SHADE) + rim * thing.active + disc
+            return rect(0, 0, w, h, 8, "#000", opacity=0.22) + rim * thing.active + disc
         case table.Grid():
-            return rect(0, 0, w, h, 7, palette.FRAMES.get(item.tone, WOOD))
+            return _frame(w, h, palette.FRAMES.get(item.tone, WOOD))
         case _:
             return rect(0, 0, w, h, 7, TONES["plain"], stroke=WOOD, stroke_width=2)
+
+
+def _frame(w: float, h: float, fill: str) -> str:
+    shadow = rect(-1, 1, w + 2, h + 2, 8, "#000", opacity=0.25)
+    bevel = rect(0.9, 0.9, w - 1.8, h - 1.8, 6.2, "none", stroke="#fff", stroke_opacity=0.16)
+    return shadow + rect(0, 0, w, h, 7, fill) + bevel
 
 
 def _cell(item: Item, cell: table.Cell) -> str:
@@ -83,16 +97,17 @@ def _cell(item: Item, cell: table.Cell) -> str:
         corner = (w / 2, h - 7.5)
     elif item.form == "circle":
         gap = min(w, h) * 0.06
-        ground = rect(gap, gap, w - 2 * gap, h - 2 * gap, min(w, h) / 2 - gap, fill, stroke=WOOD)
+        r, rim = min(w, h) / 2 - gap, "#163a78" if item.tone == "holes" else WOOD
+        ground = rect(gap, gap, w - 2 * gap, h - 2 * gap, r, fill, stroke=rim)
         corner = (w / 2, h - gap - 4.5)
     elif item.form in ("up", "down"):
         base, tip = (h, 16) if item.form == "up" else (0, h - 16)
-        ground = rect(-0.2, -0.2, w + 0.4, h + 0.4, 0, TONES["bed"])
+        ground = _seamless(w, h, TONES["bed"])
         ground += polygon([(0.5, base), (w - 0.5, base), (w / 2, tip)], fill)
     elif item.form.startswith("crossing"):
         ends = {"W": (0, h / 2), "E": (w, h / 2), "N": (w / 2, 0), "S": (w / 2, h)}
         arms = [((w / 2, h / 2), ends[way]) for way in item.form.removeprefix("crossing ")]
-        ground = rect(-0.2, -0.2, w + 0.4, h + 0.4, 0, fill) + strokes(arms, WOOD, 1, "square")
+        ground = _seamless(w, h, fill) + strokes(arms, WOOD, 1, "square")
     elif item.tone == "alone":
         ground = rect(0.6, 0.6, w - 1.2, h - 1.2, 5, fill, stroke=WOOD, stroke_width=1.2)
     else:
@@ -103,13 +118,18 @@ def _cell(item: Item, cell: table.Cell) -> str:
     return ground
 
 
+def _seamless(w: float, h: float, fill: str) -> str:
+    return rect(-0.1, -0.1, w + 0.2, h + 0.2, 0, fill, shape_rendering="crispEdges")
+
+
 def _disc(color: str, x: float, y: float, r: float, *, bare: bool = False) -> str:
     paint = PAINTS[color]
     rim = "#8b929c" if color == "black" else paint.edge
     drawn = circle(x, y + r * 0.09, r, "#000", opacity=0.3)
-    drawn += circle(x, y, r - 0.4, paint.fill, stroke=paint.edge, stroke_width=0.9)
+    drawn += circle(x, y, r - 0.4, paint.fill, stroke=paint.edge, stroke_width=0.7)
     if r > 8 or color == "black":
-        drawn += circle(x, y, r * 0.76, "none", stroke=rim, stroke_width=0.9, opacity=0.5)
+        drawn += circle(x, y, r * 0.68, "none", stroke=rim, stroke_width=0.7, opacity=0.4)
+    drawn += crescent(x, y, r - 0.8, "#fff", 0.22) + crescent(x, y, 0.8 - r, "#000", 0.14)
     return drawn + ("" if bare else symbol(paint.emblem, x, y, r * 0.8, paint.ink))
 
 
@@ -158,28 +178,36 @@ def _stack(item: Item, stack: table.Stack) -> str:
         below = min(max(stack.count, 1), 3) - 1
         centres, r = [item.h * (0.45 + 0.05 * n) for n in range(below, -1, -1)], half * 0.9
     numbered = centres[-1] if item.texts and centres else None
-    drawn = "".join(_disc(stack.color, half, y, r, bare=y == numbered) for y in centres)
+    drawn = "".join(
+        f'<g data-piece="{stack.color}" transform="translate({number(half)} {number(y)})">'
+        f"{_disc(stack.color, 0, 0, r, bare=y == numbered)}</g>"
+        for y in centres
+    )
     if numbered is not None and not item.form:
         drawn += _badge(stack.color, item.w * 0.85, item.h * 0.83, max(3.2, item.w * 0.13))
     return drawn
 
 
 def _die(die: table.Die, side: float) -> str:
-    paint, half, apart = PAINTS[die.color], side / 2, side * 0.245
+    paint, half, apart = PAINTS[die.color], side / 2, side * 0.235
     drawn = rect(0, side * 0.05, side, side, side / 5, "#000", opacity=0.3)
     drawn += rect(0, 0, side, side, side / 5, paint.fill, stroke=paint.edge, stroke_width=0.8)
+    inset = side * 0.07
+    face = (inset, inset * 0.7, side - 2 * inset, side - 2 * inset, side / 6)
+    drawn += rect(0, 0, side, side, side / 5, "#000", opacity=0.13) + rect(*face, paint.fill)
     if die.value in PIPS:
-        face = PIPS.index(die.value)
-        pips = [(k * x, k * y) for x, y in _PAIRS[face] for k in (1, -1)]
-        pips += [(0, 0)] * (face % 2 == 0)
+        index = PIPS.index(die.value)
+        pips = [(k * x, k * y) for x, y in _PAIRS[index] for k in (1, -1)]
+        pips += [(0, 0)] * (index % 2 == 0)
         drawn += "".join(
-            circle(half + x * apart, half + y * apart, side * 0.09, paint.ink) for x, y in pips
+            circle(half + x * apart, half + y * apart, side * 0.085, paint.ink) for x, y in pips
         )
     return drawn + _badge(die.color, side * 0.95, side * 0.95, side * 0.12)
 
 
 def _sheet_of_card(item: Item, count: int | None) -> str:
-    w, h = item.w + _UNDER * (item.form == "covered"), item.h
+    """A covered card is drawn whole, and the next one lies on it."""
+    w, h = item.h / CARD_SHAPE if item.form == "covered" else item.w, item.h
     drawn = rect(-1, 0.5, w + 1.5, h + 1.2, 5, "#000", opacity=0.28)
     for n in range(min((count or 1) - 1, 2), -1, -1):
         drawn += rect(n * 1.3, n * 1.3, w, h, 4.5, PAPER, stroke=_EDGE, stroke_width=0.6)
@@ -193,23 +221,23 @@ def _face(item: Item, card: table.Card) -> str:
         if card.color is None:
             return ""
         paint = PAINTS[card.color]
-        wide = item.w + _UNDER * covered
-        ground = rect(2, 2, wide - 4, h - 4, 3, paint.tint if card.color != "black" else "#b9bdc4")
+        ground = rect(2, 2, w - 4, h - 4, 3, paint.tint if card.color != "black" else "#b9bdc4")
         places = (
             [(strip / 2, w * 0.62)] if covered else [(w * 0.2, w * 0.2), (w * 0.8, h - w * 0.2)]
         )
         return ground + "".join(symbol(paint.emblem, *at, w * 0.2, paint.edge) for at in places)
     suit = SUITS[card.suit][0]
     drawn = symbol(suit, strip / 2 + 0.5, w * 0.62, w * 0.29, ink)
-    if not covered:
-        drawn += symbol(_COURT.get(card.rank, suit), w * 0.64, h - w * 0.36, w * 0.52, ink)
-    return drawn
+    x, y = w * 0.66, h - w * 0.35
+    if card.rank not in _COURT:
+        return drawn + symbol(suit, x, y, w * 0.48, ink)
+    drawn += rect(w * 0.39, y - w * 0.33, w * 0.54, w * 0.61, 2.5, "#f7e3a8", stroke="#cfa63e")
+    return drawn + symbol(_COURT[card.rank], x, y - w * 0.02, w * 0.44, ink)
 
 
 def _back(item: Item) -> str:
     w, h, covered = item.h / CARD_SHAPE, item.h, item.form == "covered"
-    wide = item.w + _UNDER if covered else w
-    drawn = rect(2.2, 2.2, wide - 4.4, h - 4.4, 2.5, _BACK)
+    drawn = rect(2.2, 2.2, w - 4.4, h - 4.4, 2.5, _BACK)
     if covered:
         return drawn
     drawn += rect(4.6, 4.6, w - 9.2, h - 9.2, 1.5, "none", stroke="#8fa8dc", stroke_width=0.7)

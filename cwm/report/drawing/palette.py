@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-FELT = "#174a3d"
-SHADE = "#0f382e"  # panels
+FELT = "#1a5443"
 LIGHT = "#f6f3e8"  # text on felt
 SOFT = "#bcd6ca"
 INK = "#1e242b"
 PAPER = "#fffdf7"
 AMBER = "#ffc94d"
+SKY = "#35b4ff"  # what can be clicked
 WOOD = "#5f3d24"
 TONES = {
     "plain": "#efdcb6",

@@ -24,6 +24,14 @@ def circle(x: float, y: float, r: float, fill: str, **more: float | str) -> str:
     return element("circle", cx=x, cy=y, r=max(r, 0), fill=fill, **more)
 
 
+def crescent(x: float, y: float, r: float, fill: str, opacity: float) -> str:
+    """Light or shade along the top of a disc, or along its bottom if `r` is negative."""
+    left, right, wide, flat = number(x - r), number(x + r), number(abs(r)), number(abs(r) * 0.8)
+    path = f"M{left} {number(y)}A{wide} {wide} 0 0 1 {right} {number(y)}"
+    path += f"A{wide} {flat} 0 0 0 {left} {number(y)}"
+    return element("path", d=path, fill=fill, opacity=opacity)
+
+
 def polygon(points: list[Point], fill: str, **more: float | str) -> str:
     listed = " ".join(f"{number(x)},{number(y)}" for x, y in points)
     return element("polygon", points=listed, fill=fill, **more)

@@ -57,7 +57,7 @@ export class Picker {
     const targets = this.#targets(this.path);
     const onAdvice = this.path.every((id, index) => id === this.#advised[index]);
     const advised = onAdvice ? this.#advised : [];
-    all(".badge, .rim", this.board).forEach((old) => old.remove());
+    all(".badge", this.board).forEach((old) => old.remove());
     this.board.classList.toggle("begun", this.path.length > 0);
     const items = new Map(all("[data-id]", this.board).map((item) => [item.dataset.id, item]));
     for (const [id, item] of items) {
@@ -65,14 +65,13 @@ export class Picker {
       item.classList.toggle("target", target);
       item.classList.toggle("chosen", chosen);
       item.classList.toggle("advised", advised.includes(id));
-      if (target || chosen || advised.includes(id)) addRim(item.querySelector(".halo"));
       item.setAttribute("role", target ? "button" : "img");
       if (target) item.setAttribute("tabindex", 0);
       else item.removeAttribute("tabindex");
       if (target && chosen) item.setAttribute("aria-pressed", true);
       else item.removeAttribute("aria-pressed");
     }
-    const numbered = advised.length ? advised : this.path;
+    const numbered = advised.length ? advised : this.path.length > 1 ? this.path : [];
     for (const id of new Set(numbered)) {
       const steps = numbered.flatMap((each, index) => (each === id ? [index + 1] : []));
       const words = advised.length === 1 ? "★" : steps.join(",");
@@ -117,9 +116,9 @@ export class Picker {
   }
 
   #nearest(item, [dx, dy]) {
-    const [x, y] = middle(item.getBoundingClientRect());
+    const [x, y] = middle(item);
     const ahead = all(".target", this.board).flatMap((other) => {
-      const [u, v] = middle(other.getBoundingClientRect());
+      const [u, v] = middle(other);
       const [along, across] = [(u - x) * dx + (v - y) * dy, Math.abs((u - x) * dy + (v - y) * dx)];
       return along > 1 ? [[along + 3 * across, other]] : [];
     });
@@ -129,7 +128,7 @@ export class Picker {
   #badge(item, words, advice) {
     const svg = item.ownerSVGElement;
     const toBoard = svg.getScreenCTM().inverse();
-    const box = item.getBoundingClientRect();
+    const box = boxOf(item);
     const { x, y } = new DOMPoint(box.left + 5, box.top + 3).matrixTransform(toBoard);
     const half = 7 + 3 * words.length;
     const make = (tag, attributes) => {
@@ -145,12 +144,10 @@ export class Picker {
   }
 }
 
-function addRim(halo) {
-  const rim = halo.cloneNode();
-  rim.setAttribute("class", "rim");
-  halo.before(rim);
-}
+/** Without the part of a card that lies below the next. */
+const boxOf = (item) => item.querySelector(".halo").getBoundingClientRect();
 
-function middle(box) {
+function middle(item) {
+  const box = boxOf(item);
   return [box.left + box.width / 2, box.top + box.height / 2];
 }

@@ -7,6 +7,7 @@ import { Picker } from "./picker.js";
 
 const SHOWN_MOVES = 150;
 const FINISHES = 3;
+const LATEST = 3;
 const main = document.querySelector("main");
 const playing = Boolean($("moves"));
 const heading = document.title;
@@ -28,7 +29,7 @@ function show(next) {
   if (moved) sent = false;
   const lastHeard = Number(all("#log [data-number]").at(-1)?.dataset.number ?? -1);
   const changed = draw(frame.regions ?? {});
-  if (changed.includes("log")) $("log").scrollTop = $("log").scrollHeight;
+  if (changed.includes("log")) showLatest();
   for (const seat of all("[data-seat]")) {
     seat.querySelector(".away").hidden = !next.away?.includes(Number(seat.dataset.seat));
   }
@@ -47,6 +48,14 @@ function show(next) {
   else picker.paint();
   showChoices();
   main.dataset.stamp = frame.stamp ?? "";
+}
+
+/** A phone has no room for the log beside the board, so the others' last moves stand below it. */
+function showLatest() {
+  $("log").scrollTop = $("log").scrollHeight;
+  const lines = all("#log [data-number]");
+  const news = lines.slice(lines.findLastIndex((line) => line.matches(".mine")) + 1);
+  $("latest").textContent = news.slice(-LATEST).map((line) => line.textContent.trim()).join(" · ");
 }
 
 function offer() {
