@@ -87,7 +87,6 @@ def moves_by(seat, booking):
     return sum(step.player == seat for step in record.steps)
 
 
-@pytest.mark.skipif("board.py" not in load_pack("backgammon").files, reason="It has no board.")
 def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
     page = visit(site.host_link())
     page.get_by_role("link", name="Connect four").click()
@@ -108,7 +107,6 @@ def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
     expect(page.locator("#status")).to_have_text(verdict)
 
 
-@pytest.mark.skipif("board.py" not in load_pack("backgammon").files, reason="It has no board.")
 def test_backgammon(site, visit):
     booking = site.table(load_pack("backgammon"), "human", "random")
     assert play_out(visit(site.url(booking.links[0]))) == moves_by(0, booking) > 10

@@ -33,7 +33,7 @@ def test_a_move_is_made_once_in_turn_and_only_by_its_seat(site):
         first.turn(after=start)
         assert first.ask("move", stamp=start, action="walk").status == 409  # a stale tab
         seen = spectator.until(lambda frame: frame.get("stamp") == first.frame["stamp"])
-        assert "Player 1 played" in seen["regions"]["log"] and seen["moves"] == []
+        assert "Player 1: <b>walk" in seen["regions"]["log"] and seen["moves"] == []
 
 
 def test_undo_and_hints_need_the_hosts_leave_among_friends(site, monkeypatch):
