@@ -135,7 +135,9 @@ class _Run:
         self._stage += f" and {len(untrained) - 1} more" * (len(untrained) > 1)
         self.report()
         threads = self._threads(len(untrained))
-        trained = players.train_players(tables, [packs[n] for n in untrained], work, threads)
+        trained = players.train_players(
+            tables, [packs[n] for n in untrained], work, threads, timed=self._left < math.inf
+        )
         for n, player in zip(untrained, trained, strict=True):
             found[n] = player
         return found

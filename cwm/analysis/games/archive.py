@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import filelock
+import numpy as np
 from pydantic import ValidationError
 
 from cwm.analysis.games.orders import Trace
@@ -19,7 +20,7 @@ from cwm.game.files import file_stem
 from cwm.game.pack import Pack
 from cwm.game.records import Record, Usage
 
-FORMAT = 1  # of the ids and the traces, and of how the games are played
+FORMAT = 2  # of the ids and the traces, and of how the games are played
 
 
 class Move(NamedTuple):
@@ -28,7 +29,12 @@ class Move(NamedTuple):
     name: str
     menu: tuple[str, ...]  # the legal moves
     expected: float | None
-    stakes: float | None
+    shortfalls: np.ndarray  # below the best move's value, by the menu: NaN if it is not known
+
+    @property
+    def stakes(self) -> float | None:
+        """How far apart the search valued the best move and the worst."""
+        return float(np.fmax.reduce(self.shortfalls)) if self.shortfalls.size else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,8 +135,11 @@ def _played(record: Record) -> Played:
         actions = tuple(map(sys.intern, record.actions))
         menus = [tuple(map(sys.intern, menu)) for menu in trace.menus]
         deciders = [(n, s.player or 0) for n, s in enumerate(record.steps) if s.player != CHANCE]
-        rows = zip(deciders, trace.offered, trace.expected, trace.stakes, strict=True)
-        moves = [Move(n, seat, actions[n], menus[menu], *rest) for (n, seat), menu, *rest in rows]
+        rows = zip(deciders, trace.offered, trace.expected, trace.shortfalls, strict=True)
+        moves = [
+            Move(n, seat, actions[n], menus[menu], expected, np.array(shortfalls, np.float32))
+            for (n, seat), menu, expected, shortfalls in rows
+        ]
         for step in record.steps[: len(actions) // 2]:
             halfway = [sum(pair) for pair in zip(halfway, step.rewards or (), strict=True)]
     return Played(

@@ -61,7 +61,9 @@ class Host:
 
 def _train(order: Train) -> Lesson:
     try:
-        network = brief_lesson(order.pack, order.start, order.seconds, order.threads)
+        network = brief_lesson(
+            order.pack, order.start, work=order.work, threads=order.threads, limit=order.seconds
+        )
     except ModelError as error:
         return Lesson(problem=_gist(error))
     return Lesson(network=base64.b64encode(encode(network)).decode())
@@ -127,15 +129,15 @@ class _Players(contextlib.ExitStack):
     def _record(self, task: Assignment) -> Record:
         game = Game(self.pack, self._referee, seed=task.seed, game_id=task.id, actions=task.start)
         menus: dict[tuple[str, ...], int] = {}
-        trace = Trace(menus=[], offered=[], expected=[], stakes=[])
+        trace = Trace(menus=[], offered=[], expected=[], shortfalls=[])
 
         def choose(turn: Turn) -> Decision:
             varied = not game.line.chance_events and len(game.line.actions) < VARIED_MOVES
-            decision, stakes = self._decide(turn, task, varied=varied)
+            decision, values = self._decide(turn, task, varied=varied)
             earned, value = team_scores(self.pack, game.line.earned)[turn.player], decision.value
             trace.offered.append(menus.setdefault(tuple(turn.legal_actions or ()), len(menus)))
             trace.expected.append(None if value is None else round(earned + value, 4))
-            trace.stakes.append(None if stakes is None else round(stakes, 4))
+            trace.shortfalls.append(_shortfalls(values, turn.legal_actions or []))
             return decision
 
         self._finish(game, choose)
@@ -152,18 +154,18 @@ class _Players(contextlib.ExitStack):
 
     def _decide(
         self, turn: Turn, task: Assignment, *, varied: bool
-    ) -> tuple[Decision, float | None]:
-        """The move, and how far apart a search valued the best move and the worst."""
+    ) -> tuple[Decision, dict[str, float]]:
+        """The move, and the value of each move that a search looked at, best first."""
         legal, rng = turn.legal_actions or [], random.Random(turn.seed)
         allowed = task.restriction.allowed(turn.player, legal) if task.restriction else legal
         simulations = task.levels[turn.player]
         if simulations == RANDOM or len(allowed) == 1:
-            return Decision(rng.choice(allowed)), None
+            return Decision(rng.choice(allowed)), {}
         if self.solution and task.by_policy:
             odds = self.solution.probabilities(turn.view, turn.player) or {}
             if odds.keys() == set(legal) and any(weights := [odds[move] for move in allowed]):
                 value = self.solution.value(turn.view, turn.player)
-                return Decision(rng.choices(allowed, weights)[0], value=value), None
+                return Decision(rng.choices(allowed, weights)[0], value=value), {}
         left = self._time_left()
         # A worker makes a new tree for each new budget, so this one changes seldom.
         seconds = None if left == math.inf else left if left < 8 else left // 1
@@ -172,9 +174,7 @@ class _Players(contextlib.ExitStack):
                 turn, SearchOptions(simulations=simulations, seconds=seconds, reuse=False)
             )
         except ModelError as error:
-            return Decision(
-                rng.choice(allowed), fallback=f"The search failed. {_gist(error)}"
-            ), None
+            return Decision(rng.choice(allowed), fallback=f"The search failed. {_gist(error)}"), {}
         if seconds and result.seconds >= seconds:  # it is not of the strength that is reported
             raise _OutOfTimeError
         ranked = [move for move in result.moves if move[0] in set(allowed)]
@@ -186,7 +186,7 @@ class _Players(contextlib.ExitStack):
             fallback=result.fallback,
             notes=tuple(Counter(result.notes).elements()),
         )
-        return decision, result.value - min(value for *_, value in result.moves)
+        return decision, {move: value for move, _, value in result.moves}
 
     def _search(self, turn: Turn, options: SearchOptions) -> SearchResult:
         return self._searchers[turn.player % len(self._searchers)].search(
@@ -209,6 +209,13 @@ def _pick(ranked: list[tuple[str, int, float]], rng: random.Random, *, varied: b
     best, worst = ranked[0][2], min(value for *_, value in ranked)
     near = [move for move, _, value in ranked if abs(best - value) <= NEARLY_BEST * (best - worst)]
     return rng.choice(near) if varied else ranked[0][0]
+
+
+def _shortfalls(values: dict[str, float], legal: list[str]) -> list[float | None]:
+    if not values:
+        return []
+    best = next(iter(values.values()))
+    return [float(f"{best - values[move]:.3g}") if move in values else None for move in legal]
 
 
 def _names(task: Assignment) -> list[str]:

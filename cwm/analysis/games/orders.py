@@ -46,7 +46,7 @@ class Trace(BaseModel):
     menus: list[list[str]]  # each distinct list of legal moves
     offered: list[int]  # an index into `menus`
     expected: list[float | None]  # the return that the mover's team expected, if it searched
-    stakes: list[float | None]  # how far apart it valued the best move and the worst
+    shortfalls: list[list[float | None]]  # how far below the best it valued each legal move
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,9 @@ class Train:
 
     pack: Pack
     start: bytes | None
-    seconds: float
+    work: float  # processor seconds
     threads: int
+    seconds: float  # at most, on a busy machine
 
 
 class Lesson(BaseModel):

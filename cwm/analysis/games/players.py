@@ -37,17 +37,23 @@ def as_it_is(pack: Pack) -> Player:
 
 
 def remembered(pack: Pack, work: float) -> Player | None:
-    """The player of an earlier analysis, if it trained for `work` processor seconds or more."""
+    """The player of an earlier analysis, if it was given `work` processor seconds or more."""
     if stored := cache.recall(_KIND, _key(pack)):
         with contextlib.suppress(ModelError):
-            if (done := decode(stored).schooling.seconds) >= 0.99 * work:
-                return Player(as_it_is(pack.with_network(stored)).pack, done)
+            if decode(stored).schooling.asked >= 0.99 * work:
+                return _trained(pack, stored)
     return None
 
 
-def train_players(tables: Tables, packs: Sequence[Pack], work: float, threads: int) -> list[Player]:
-    """Each goes on from the nearest network that its pack has, for `work` processor seconds."""
-    orders = [Train(replace(p, networks={}), _start(p), work / threads, threads) for p in packs]
+def train_players(
+    tables: Tables, packs: Sequence[Pack], work: float, threads: int, *, timed: bool
+) -> list[Player]:
+    """Each goes on from the nearest network that its pack has, for `work` processor seconds.
+
+    In a `timed` run, a busy machine gives less training and does not take longer.
+    """
+    limit = work / threads if timed else math.inf
+    orders = [Train(replace(p, networks={}), _start(p), work, threads, limit) for p in packs]
     players = []
     for pack, (line,) in zip(packs, tables.each(orders), strict=True):
         lesson = Lesson.model_validate_json(line)
@@ -56,7 +62,7 @@ def train_players(tables: Tables, packs: Sequence[Pack], work: float, threads: i
             continue
         network = base64.b64decode(lesson.network)
         cache.remember(_KIND, _key(pack), network)
-        players.append(Player(as_it_is(pack.with_network(network)).pack, work))
+        players.append(_trained(pack, network))
     return players
 
 
@@ -69,6 +75,10 @@ def affordable(pack: Pack, pace: Pace | None, seconds: float) -> int:
     return min(
         1 << int(math.log2(max(fitting, 1.5 * needed, FEWEST_SIMULATIONS))), MOST_SIMULATIONS
     )
+
+
+def _trained(pack: Pack, network: bytes) -> Player:
+    return Player(as_it_is(pack.with_network(network)).pack, decode(network).schooling.seconds)
 
 
 def _start(pack: Pack) -> bytes | None:

@@ -18,6 +18,7 @@ class Practised:
     games: int
     decisions: int
     error: float  # between the values during a game and its returns: a root mean square
+    processor_seconds: float  # of all threads
 
 
 @dataclass(frozen=True)

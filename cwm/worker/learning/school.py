@@ -107,7 +107,7 @@ class School:
 
     def practise(self, seconds: float, progress: float) -> Practised:
         games = decisions = misses = 0.0
-        rounds = math.ceil(seconds / ROUND_SECONDS)
+        rounds, began = math.ceil(seconds / ROUND_SECONDS), time.process_time()
         for _ in range(rounds):
             self._rounds += 1
             tally = self._play(self._networks, self._plan(progress), seconds / rounds)
@@ -118,7 +118,8 @@ class School:
             misses += tally["misses"]
         if not math.isfinite(misses):
             raise ModelError("The game's rewards are not finite numbers, so nothing can be learned")
-        return Practised(int(games), int(decisions), math.sqrt(misses / max(decisions, 1)))
+        error = math.sqrt(misses / max(decisions, 1))
+        return Practised(int(games), int(decisions), error, time.process_time() - began)
 
     def compare(self, other: Network, seconds: float) -> Compared:
         plan = self._plan(1.0)._replace(rate=0.0)
