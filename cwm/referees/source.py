@@ -28,7 +28,7 @@ class Referee:
         """A file, as a worker runs it in the model's place."""
         return Code({Part.MODEL: self.source or ""}, self.options, self.trusted, self.spec)
 
-    def open(self) -> Engine:
+    def open(self, *, observing: bool = True) -> Engine:
         """A new engine, for the caller to close. A file runs in the sandbox."""
         if self.source is None:
             from cwm.referees.openspiel import load_model
@@ -36,7 +36,7 @@ class Referee:
             return LocalEngine(load_model(self.spec))
         from cwm.runtime.engine import SandboxedEngine
 
-        return SandboxedEngine(self.code)
+        return SandboxedEngine(self.code, observing=observing)
 
     def facts(self) -> dict[str, Any]:
         """The keys of `game.toml` that the referee states. A file states none."""
@@ -88,10 +88,10 @@ def true_game(pack: Pack) -> Referee:
     return referee_of(pack) or Referee("model.py", pack.model, pack.bundled, pack.options)
 
 
-def open_referee(pack: Pack) -> Engine:
+def open_referee(pack: Pack, *, observing: bool = True) -> Engine:
     """The true game, once it is known to have the players that `game.toml` states."""
     with ExitStack() as on_failure:
-        engine = true_game(pack).open()
+        engine = true_game(pack).open(observing=observing)
         on_failure.callback(engine.close)
         if (players := len(engine.position([]).observations)) != pack.players:
             raise InputError(

@@ -19,7 +19,7 @@ from cwm.game.outcome import team_scores
 from cwm.game.pack import Pack
 from cwm.game.records import Record
 from cwm.play.loop import Choose, Game
-from cwm.referees.source import open_referee
+from cwm.referees.source import open_referee, referee_of
 from cwm.runtime.searcher import Searcher
 from cwm.training.brief import brief_lesson
 from cwm.worker.calls.search import SearchOptions, SearchResult
@@ -83,11 +83,11 @@ class _Players(contextlib.ExitStack):
         self.pack = pack
         self.deadline = math.inf
         self.solution: Solution | None = None
-        self._referee = self.enter_context(contextlib.closing(open_referee(pack)))
-        # Where there are secrets, each seat searches in a worker of its own.
-        self._searchers = [
-            self.enter_context(Searcher(pack)) for _ in range(pack.players if pack.hidden else 1)
-        ]
+        # The moves tell all of a public game, unless a referee may differ from the model.
+        referee = open_referee(pack, observing=pack.hidden or referee_of(pack) is not None)
+        self._referee = self.enter_context(contextlib.closing(referee))
+        # A worker that changed seats would follow the game from its start at every turn.
+        self._searchers = [self.enter_context(Searcher(pack)) for _ in range(pack.players)]
 
     def prepare(self) -> None:
         self._referee.position([])
@@ -189,7 +189,7 @@ class _Players(contextlib.ExitStack):
         return decision, {move: value for move, _, value in result.moves}
 
     def _search(self, turn: Turn, options: SearchOptions) -> SearchResult:
-        return self._searchers[turn.player % len(self._searchers)].search(
+        return self._searchers[turn.player].search(
             turn.view,
             turn.player,
             seed=turn.seed,
