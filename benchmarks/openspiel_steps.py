@@ -3,7 +3,7 @@
     python benchmarks/openspiel_steps.py connect_four backgammon [--against OTHER_PYTHON]
 
 `--against` adds the cwm that another interpreter has installed. The sides take turns, each in a
-process of its own. Processor time includes the worker's, and is the fairer measure under load.
+process of its own. Processor time includes the worker's. Run it with two idle cores.
 Each side's first 1,000 steps or so are not counted.
 """
 
@@ -35,7 +35,9 @@ class Side:
     def play(self, seconds: float) -> tuple[int, float]:
         assert self.process.stdin and self.process.stdout
         print(seconds, file=self.process.stdin, flush=True)
-        steps, taken = self.process.stdout.readline().split()
+        if not (line := self.process.stdout.readline()):
+            sys.exit(f"{self.name} could not play the game.")
+        steps, taken = line.split()
         return int(steps), float(taken)
 
     def warm_up(self) -> None:

@@ -9,7 +9,7 @@ from cwm.errors import InputError, ModelError
 from cwm.game.code import Part
 from cwm.game.engine import IllegalActionError
 from cwm.game.pack import Pack
-from cwm.game.position import checked_position
+from cwm.runtime.choices import ShortAnswers, checked_choice
 from cwm.runtime.machine_code import MachineCode
 from cwm.runtime.node import Choice, Node
 from cwm.runtime.program import GARBLED, Program
@@ -17,9 +17,7 @@ from cwm.runtime.seating import require_matching_kernel
 from cwm.worker.calls import Call, Reply
 from cwm.worker.calls.engine import Render
 from cwm.worker.calls.stepping import (
-    ASK_IN_FULL,
     KEPT_STATES,
-    LONGEST_KEPT_ANSWER,
     SHORT_STEP,
     START,
     Facts,
@@ -32,10 +30,8 @@ from cwm.worker.calls.stepping import (
     ResampleLine,
     Route,
 )
-from cwm_sandbox import wire
 
 REMEMBERED_NODES = 50_000  # one with many legal actions counts for more
-REMEMBERED_CHOICES = 4096
 NARROW = 64  # legal actions
 STATES_A_CALL = 256
 STEPS_BEFORE_MAPPING = 500  # so that a glance at a game does not pay for all its states
@@ -53,7 +49,7 @@ class Stepper:
         self._known: dict[tuple[Node, str], Node] = {}
         self._program = self._new_program(_CALLS)
         self._lock = threading.RLock()
-        self._choices: dict[bytes, Choice] = {}  # by the answer to a short step
+        self._answers = ShortAnswers(pack.players)
         self._weight = 0  # of the known nodes
         self._next = 0  # the number for the next state
         self._oldest = 0  # no state with a lower number is held
@@ -95,7 +91,7 @@ class Stepper:
                     self._next = number + 1
                     request = SHORT_STEP % (parent.number, number, action.encode())
                     line = self._program.ask_short(request)
-                if not (line and (choice := self._choices.get(line) or self._read(line))):
+                if not (line and (choice := self._answers[line])):
                     return self._grow(parent, [action])
                 node = Node(self, parent, action, choice, number)
                 if number > STEPS_BEFORE_MAPPING and not self._mapped:
@@ -216,32 +212,8 @@ class Stepper:
             self.root.following = choices[0].following
             self._known.clear()
 
-    def _read(self, line: bytes) -> Choice | None:
-        if line == ASK_IN_FULL:
-            return None
-        try:
-            player, legal, odds, rewards = wire.decode(line)
-        except (ValueError, TypeError) as error:
-            self._program.close()
-            raise ModelError(GARBLED) from error
-        choice = self._choice((player, legal, odds, rewards))
-        if len(self._choices) >= REMEMBERED_CHOICES:
-            self._choices.clear()
-        if len(line) <= LONGEST_KEPT_ANSWER:
-            self._choices[line] = choice
-        return choice
-
     def _choice(self, facts: Facts) -> Choice:
-        player, legal, odds, rewards = facts
-        position = checked_position(player, legal, odds, [{}] * self.pack.players, rewards)
-        if not (position.terminal or position.legal_actions):
-            raise ModelError(f"Dead end: player {player} is to move but has no legal action")
-        return Choice(
-            player,
-            [] if position.terminal else position.legal_actions,
-            position.chance_probabilities,
-            position.rewards if any(position.rewards) else None,
-        )
+        return checked_choice(facts, self.pack.players)
 
     def _require_players(self, rewards: Any) -> None:
         if isinstance(rewards, list) and len(rewards) != self.pack.players:

@@ -96,7 +96,7 @@ class BridgeState(pyspiel.State):  # type: ignore[misc]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         odds = self.line.odds or {}
-        return list(enumerate(odds[outcome] for outcome in self.line.legal))
+        return list(enumerate(map(odds.__getitem__, self.line.legal)))
 
     def returns(self) -> list[float]:
         return list(self.line.returns) if self.is_terminal() else [0.0] * len(self.line.returns)

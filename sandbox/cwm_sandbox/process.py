@@ -1,6 +1,7 @@
 """A worker's process as its parent sees it: started bare, timed, and never left behind."""
 
 import contextlib
+import io
 import os
 import queue
 import subprocess
@@ -9,6 +10,7 @@ import threading
 import time
 
 from cwm_sandbox.errors import WorkerError
+from cwm_sandbox.lookout import Lookout
 
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # the same order of sets in every run
@@ -52,6 +54,9 @@ class Process:
             raise WorkerError(f"The worker could not start: {popen}.")
         self._popen = popen
         self.pid = popen.pid
+        assert isinstance(popen.stdin, io.BufferedWriter) and popen.stdout
+        self._write_at_once, self._readline = popen.stdin.raw.write, popen.stdout.readline
+        self._watch = Lookout(popen.stdout.fileno()).watch
 
     @property
     def alive(self) -> bool:
@@ -67,6 +72,18 @@ class Process:
             requests.flush()
             return replies.readline(limit)
         except (OSError, ValueError):  # It died, or another thread closed it.
+            return b""
+        finally:
+            self._deadline = None
+
+    def exchange_short(self, request: bytes, timeout: float, limit: int) -> bytes:
+        """As `exchange`, for a request that fits in the pipe and is answered in microseconds."""
+        self._deadline = self._clock + timeout + _TICK
+        try:
+            self._write_at_once(request)
+            self._watch()
+            return self._readline(limit)
+        except (OSError, ValueError):
             return b""
         finally:
             self._deadline = None

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, BinaryIO
 
 from cwm_sandbox import wire
+from cwm_sandbox.lookout import Lookout
 
 _MAX_TEXT = 20_000
 
@@ -24,11 +25,14 @@ def answer_short_calls(answer: Callable[[bytes], bytes]) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Windows sends Ctrl-C to workers too.
     requests, replies = _take_pipes()
+    lookout = Lookout(requests.fileno())
     try:
         for line in requests:
             whole = line.startswith(b"[")
             replies.write(_answer(*wire.decode(line)) if whole else _answer_short(line))
             replies.flush()
+            if not whole:
+                lookout.watch()
     except MemoryError:
         os._exit(wire.OUT_OF_MEMORY)
     os._exit(0)  # without waiting for threads that a call left running

@@ -10,6 +10,8 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "readv": (19, 65),
     "writev": (20, 66),
     "pread64": (17, 67),
+    "poll": (7, None),
+    "ppoll": (271, 73),
     "lseek": (8, 62),
     "close": (3, 57),
     "fstat": (5, 80),

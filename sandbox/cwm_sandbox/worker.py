@@ -85,15 +85,13 @@ class Worker:
         return outcome
 
     def short_call(self, line: bytes, timeout: float) -> bytes:
-        """Send one line that does not begin with "[", and give the reply's line, unread.
+        """Send a line of under 4 kB that does not begin with "[", and give the reply's, unread.
 
         For very many small calls, where JSON would cost more than the work.
         """
         with self._lock:
             try:
-                reply = self._process.exchange(
-                    line, timeout=timeout, limit=self._limits.reply_bytes
-                )
+                reply = self._process.exchange_short(line, timeout, self._limits.reply_bytes)
                 if not reply.endswith(b"\n"):
                     self._require_whole(reply, timeout)
             except BaseException:

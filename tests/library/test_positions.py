@@ -138,3 +138,13 @@ def test_a_small_game_is_the_same_once_all_its_states_are_mapped(monkeypatch):
         game._stepper._map_states()
         monkeypatch.setattr(game._stepper._program, "ask_short", None)
         assert every_end(game.start()) == stepped and len(stepped) == 30
+
+
+@pytest.mark.parametrize("space", ["\\t", "\\n", "é  "])
+def test_a_name_may_hold_any_character(space):
+    with cwm.open_game(with_edit(NIM, 'f"take {count}"', f'f"take{space}{{count}}"')) as game:
+        position, names = game.start(), game.start().legal_actions
+        for name in names:
+            position = position.play(name)
+            assert position.legal_actions == names and len(names) == 3
+        assert position.observation(0)["stones"] == 7

@@ -16,10 +16,11 @@ Route = tuple[int, list[str], int]
 Facts = tuple[Any, Any, Any, Any]
 
 # The short form of `Follow` for one action, which is several times as fast: base, first, action.
-# The answer is a line of `Facts` as JSON, or else `ASK_IN_FULL`.
+# The answer is `ASK_IN_FULL`, or a line of fields between tabs. The first, its head, is the JSON of
+# the player, the odds as a list, and the rewards. The others are the legal actions, sorted.
 SHORT_STEP = b"%d %d %b\n"
 ASK_IN_FULL = b"\n"
-LONGEST_KEPT_ANSWER = 2000  # in bytes. Answers repeat, so both sides keep the shorter ones
+LONGEST_KEPT_ANSWER = 2000  # in bytes. Answers and heads repeat, so the shorter ones are kept
 
 
 class _StatesCall(Call[Reply]):

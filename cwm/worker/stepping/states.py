@@ -20,10 +20,10 @@ from cwm.worker.calls.stepping import (
 from cwm.worker.serve import answers
 from cwm_sandbox import serve, wire
 
-_KEPT_ANSWERS = 4096
+_KEPT_HEADS = 4096
 
 _ring: list[tuple[int | None, State]] = [(None, None)] * KEPT_STATES
-_answers: dict[tuple[object, ...], bytes] = {}  # to short steps, by their facts
+_heads: dict[tuple[object, ...], str] = {}  # of answers to short steps, by their facts
 
 
 def warm_up() -> None:
@@ -62,23 +62,39 @@ def facts_of(state: State) -> Facts:
 
 def _short_step(line: bytes) -> bytes:
     try:
-        base, first, action = line[:-1].split(b" ", 2)
+        base, first, action = line[:-1].decode().split(" ", 2)
         held, state = _ring[int(base) % KEPT_STATES]
         if held != int(base):
             return ASK_IN_FULL
-        number, state = int(first), model().apply_action(state, action.decode())
+        game = model()
+        number, state = int(first), game.apply_action(state, action)
         _ring[number % KEPT_STATES] = number, state
-        player, legal, odds, rewards = facts = facts_of(state)
-        key = (player, *legal, None, *rewards, *(odds.items() if odds else ()))
-        if not (answer := _answers.get(key)):
-            if len(_answers) >= _KEPT_ANSWERS:
-                _answers.clear()
-            answer = wire.encode(facts)
-            if len(answer) <= LONGEST_KEPT_ANSWER:
-                _answers[key] = answer
+        player, rewards = game.get_current_player(state), game.get_rewards(state)
+        odds = chance_probabilities(game, state) if player == CHANCE else None
+        names = sorted(legal := game.get_legal_actions(state))
+        shares = [*map(odds.__getitem__, names)] if odds else []
+        key = (player, *rewards, None, *shares)
+        head = _heads.get(key) or _head(key, [player, shares, rewards])
+        answer = "\t".join([head, *names])
+        if (
+            type(legal) not in (list, tuple)
+            or answer.count("\t") != len(names)
+            or "\n" in answer
+            or (odds and len(odds) != len(names))
+        ):
+            return ASK_IN_FULL
+        return f"{answer}\n".encode()
     except BaseException:  # the full call will meet it again, and explain it
         return ASK_IN_FULL
-    return answer
+
+
+def _head(key: tuple[object, ...], facts: list[object]) -> str:
+    if len(_heads) >= _KEPT_HEADS:
+        _heads.clear()
+    head = wire.encode(facts)[:-1].decode()
+    if len(head) <= LONGEST_KEPT_ANSWER:
+        _heads[key] = head
+    return head
 
 
 serve.answer_short_calls(_short_step)
