@@ -62,6 +62,8 @@ def main(
             found.append((len(marked & true), len(true)))
             right.append((len(marked & true), len(marked)))
             moves, ungraded = moves + len(result.moves), ungraded + result.fallbacks
+            for caveat in result.caveats:
+                typer.echo(f"Game {record.id}: {caveat}")
             typer.echo(f"Reviewed {len(found)} of {games}", err=True)
     typer.echo(f"{games} games, {moves:,} moves, {ungraded} ungraded")
     for words, shares in (("changes of result are marked", found), ("marks are right", right)):

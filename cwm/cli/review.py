@@ -104,8 +104,10 @@ def _is_review(path: Path) -> bool:
 
 def _print(result: Review) -> None:
     out = console.out
-    out.print(plain(f"Review of {result.game}, game {result.id}"), style="bold")
-    out.print(plain(result.ending))
+    out.print(plain(f"Review of {result.game}"), style="bold")
+    out.print(plain(text.verdict(result)))
+    if cast := text.cast(result):
+        out.print(plain(cast), style="dim")
     print_caveats(result.caveats)
     out.print("\nTurning points", style="bold cyan")
     if not result.turning_points:
@@ -120,4 +122,4 @@ def _print(result: Review) -> None:
     if luck := text.luck_grid(result):
         out.print()
         print_grid(luck)
-    out.print(f"\n{text.luck_note(result)} {text.method(result)}", style="dim")
+    out.print(f"\n{text.luck_note(result)}\n\n{text.method(result)}", style="dim")

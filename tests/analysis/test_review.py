@@ -1,11 +1,13 @@
 import pytest
 
-from cwm.analysis.review.grading import grade_of
+from cwm.analysis.review.accounts import accounts
+from cwm.analysis.review.results import Move, Point
 from cwm.analysis.review.run import review
 from cwm.errors import ModelError
 from cwm.game.records import origin_of, write_records
 from cwm.game.store import save_pack
 from cwm.play.coach.coach import Coach
+from cwm.play.coach.grades import grade_of
 from cwm.play.coach.weighing import Weighed
 from cwm.play.coach.yardstick import Yardstick
 from cwm.play.replays import stage_for
@@ -36,7 +38,8 @@ def test_the_command_marks_the_moves_that_lose_a_won_game(tmp_path, monkeypatch)
     monkeypatch.setattr(Coach, "weigh", None)  # the grades were kept
     text = run_cwm("review", "game.jsonl").stdout
     assert "Move 3: You played take 2, a blunder" in text and "from 100% to 0%" in text
-    assert "Player 1 (random) played" in text and "(11 left)" in text and "\x1b" not in text
+    assert "You made 1 blunder in 3 choices." in text and "player 1 is random." in text
+    assert "Player 1's winning chances fell" in text and "(11 left)" in text and "\x1b" not in text
     page = (tmp_path / "nim-review.html").read_text()
     assert "<svg" in page and "Better was take 3" in page and "<b>" not in page
     assert "not a review's page" in run_cwm("review", "game.jsonl", "--out", "game.jsonl").stderr
@@ -53,6 +56,10 @@ def test_hidden_cards_change_nothing(tmp_path, monkeypatch):
             record = record.model_copy(update={"agents": ["human", "a", "b"], "unfinished": True})
         reviews.append(reviewed(SPYGLASS, record, seat=seat, effort=0.2))
     assert reviews[0].moves == reviews[1].moves == reviews[2].moves
+    assert first.actions != second.actions
+    assert [(t.move, t.board) for t in reviews[0].turning_points] == [
+        (t.move, t.board) for t in reviews[1].turning_points
+    ]
     assert [move.seat for move in reviews[0].moves] == [0] * 4
     assert any(move.loss for move in reviews[0].moves) and not reviews[0].fallbacks
 
@@ -63,6 +70,15 @@ def test_a_bad_gamble_that_wins_is_a_mistake_and_good_luck():
     (account,) = result.accounts
     assert result.moves[-1].best == "walk" and account.others is None
     assert (account.own, account.luck, account.end) == pytest.approx((0.4, 2.4, 4), abs=0.25)
+
+
+def test_small_slips_are_not_bad_luck():
+    yardstick = Yardstick(spread=1, length=9, luck=True, pot=0, chances=True)
+    slips = [(0.05, 0.01), (0.05, 0.01), (0.05, 0.06)]  # the last may be noise
+    moves = [Move(step, 0, "a", "b", "good", *slip) for step, slip in enumerate(slips)]
+    points = [Point(step, 0, 0, 0) for step in range(3)]
+    (account,) = accounts(small_pack("kuhn"), yardstick, [0], moves, points, [-1, 1])
+    assert (account.own, account.luck) == pytest.approx((0.1, -0.9))
 
 
 def test_one_side_gains_what_the_other_gives_away():
@@ -82,7 +98,7 @@ def test_a_loss_is_the_team_s(pack, said, losses):
 
 @pytest.mark.parametrize(
     ("loss", "margin", "grade"),
-    [(1, 0.1, "blunder"), (1, 0.99, "mistake"), (1, 1.1, "good"), (0.01, 0, "good")],
+    [(1, 0.1, "blunder"), (1, 0.99, "mistake"), (1, 1.1, "unclear"), (0.01, 0, "good")],
 )
 def test_noise_is_no_blunder(loss, margin, grade):
     yardstick = Yardstick(spread=1, length=9, luck=True, pot=0, chances=True)

@@ -74,8 +74,24 @@ def test_holdings_tell_hands_from_counts_and_pass_over_noise():
         for n in range(128)
     ]
     assert [(held.what, held.odds) for held in holdings(0, worlds)] == [
-        ("hand", "K 100%, 16 others, about 6% each"),
+        ("hand", "K 100%; 16 others, about 6% each"),
         ("coins[1]", "0 50%, 1 50%"),
+    ]
+
+
+def test_holdings_tell_of_a_void():
+    cards = [f"c{n}" for n in range(10)]
+    worlds = [
+        [
+            {"hand": []},
+            {"hand": cards[n % 2 : 8 : 2]},
+            {"hand": cards[1 - n % 2 : 8 : 2] + cards[8:]},
+        ]
+        for n in range(128)
+    ]
+    assert [held.odds for held in holdings(0, worlds)] == [
+        "probably none of c8, c9; 8 others, about 50% each",
+        "c8 100%, c9 100%; 8 others, about 50% each",
     ]
 
 
@@ -86,7 +102,7 @@ def test_the_terminal_shows_why_and_offers_a_review(tmp_path, monkeypatch):
     folder = save_pack(pack, tmp_path / "nim").path
     typed = "why\nreview\n1\n1\n1\n1\n"
     text = run_cwm("play", folder, "--level", "beginner", input=typed).stdout
-    assert re.search(r"take 1 +100% +best; certain\ntake \d +0% +100% worse", text)
+    assert re.search(r"take 1 +100% +best; certain\ntake \d +0% +a blunder", text)
     assert "You: take 1  →  cwm: take" in text and "not over yet" in text
     assert "cwm played take" in text and "expects +" not in text and "simulation" not in text
     assert "won and lost: cwm review " in text

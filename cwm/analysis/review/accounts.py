@@ -26,7 +26,7 @@ def accounts(
             continue
         last = own[-1].step if scores is None else moves[-1].step
         counted = [move for move in moves if own[0].step <= move.step <= last]
-        cost = sum(move.cost for move in counted if move.seat == seat)
+        cost = sum(move.slip for move in counted if move.seat == seat)
         gifts = sum(_gift(pack, move, seat) for move in counted if move.seat != seat)
         start, end = own[0].before, own[-1].after if scores is None else scores[seat]
         luck = end - start + cost - (gifts if split else 0.0)
@@ -36,4 +36,4 @@ def accounts(
 
 def _gift(pack: Pack, move: Move, seat: int) -> float:
     side = next(team for team in pack.teams if move.seat in team)
-    return -move.cost if seat in side else move.cost * len(side) / (pack.players - len(side))
+    return -move.slip if seat in side else move.slip * len(side) / (pack.players - len(side))

@@ -36,7 +36,7 @@ def curves(review: Review) -> list[Curve]:
 
 
 def _curve(review: Review, seats: list[int], points: list[Point]) -> Curve:
-    name = " and ".join(review.names[seat].partition(" (")[0] for seat in seats)
+    name = " and ".join(review.names[seat] for seat in seats)
     everyone = len(seats) == len(review.names) > 1
     return Curve(
         "The team" if everyone else name, points, review.scores[seats[0]] if review.scores else None

@@ -5,12 +5,11 @@ import contextlib
 from pydantic import TypeAdapter, ValidationError
 
 from cwm.agents.protocol import Turn
-from cwm.analysis.review.results import Grade, Move
+from cwm.analysis.review.results import Move
 from cwm.game import cache
 from cwm.game.knowledge import view_key
 from cwm.play.coach.coach import Coach, Weighing
-from cwm.play.coach.weighing import Weighed
-from cwm.play.coach.yardstick import Yardstick
+from cwm.play.coach.grades import grade_of
 from cwm.runtime.machine_code import harness_version
 
 FORMAT = 2  # of a cached weighing, and of the way in which the coach comes to it
@@ -46,15 +45,3 @@ class Grader:
         if weighing.lasting:
             cache.remember("review", key, _Stored.dump_json(weighing))
         return weighing
-
-
-def grade_of(move: Weighed, yardstick: Yardstick) -> Grade:
-    """No loss counts unless it is greater than the noise in it."""
-    if not move.loss:
-        return "best"
-    if move.loss <= move.margin or move.loss < yardstick.mistake:
-        return "good"
-    surely = move.loss - move.margin
-    return (
-        "blunder" if move.loss >= yardstick.blunder and surely >= yardstick.mistake else "mistake"
-    )

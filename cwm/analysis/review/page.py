@@ -44,7 +44,8 @@ def _caption(review: Review, lines: list[Curve]) -> str:
     whose = f"The line is for {lines[0].name.replace('You', 'you')}." if len(lines) == 1 else ""
     knew = "A line shows what that player could expect from what they knew." * review.hidden
     marks = "The numbered dots are the turning points below." * bool(review.turning_points)
-    return " ".join(filter(None, [whose, knew, marks]))
+    count = "Any roll or card dealt counts as a move." * review.yardstick.luck
+    return " ".join(filter(None, [whose, knew, marks, count]))
 
 
 def _draw(review: Review, lines: list[Curve], axes: Axes) -> None:

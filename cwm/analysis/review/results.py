@@ -1,16 +1,13 @@
 """A review, as plain data. Moves, names and boards are untrusted text."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any
 
 from cwm.game.scene import Scene
+from cwm.play.coach.grades import Grade
 from cwm.play.coach.yardstick import Yardstick
 
 FORMAT = 1  # of the JSON
-
-# A good move is not the search's choice, but costs little, or no more than the search's noise.
-# An ungraded one is a fallback: the search failed, or had no world that fits the view.
-Grade = Literal["forced", "best", "good", "mistake", "blunder", "ungraded"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,11 @@ class Move:
         """The loss, if it is large and clear enough to hold against the mover."""
         return self.loss if self.grade in ("mistake", "blunder") else 0.0
 
+    @property
+    def slip(self) -> float:
+        """The loss, however small, if it is more than noise. Small ones add up over a game."""
+        return self.loss if self.loss > self.margin else 0.0
+
 
 @dataclass(frozen=True)
 class Point:
@@ -50,7 +52,7 @@ class Account:
 
     seat: int
     start: float  # expected at its first choice, so after any opening deal
-    own: float  # what its mistakes cost
+    own: float  # what its mistakes cost, small slips included
     others: float | None  # what the others' mistakes gave it. If unknown, it is part of `luck`
     luck: float  # the rest, which includes the search's own error
     end: float  # its side's return, or the last estimate in a game that did not end
@@ -68,7 +70,8 @@ class TurningPoint:
 class Review:
     game: str
     id: str
-    names: list[str]  # by seat
+    names: list[str]  # by seat, such as "You" and "Player 1"
+    agents: list[str | None]  # by seat, with None for a person. Empty if the record names none
     teams: list[list[int]]
     hidden: bool
     seats: list[int]  # whose moves were graded; people come first

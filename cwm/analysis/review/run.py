@@ -43,7 +43,7 @@ def review(
     scores = team_scores(pack, record.returns) if ended else None
     # While a game goes on, what a seat has earned may be a secret even from itself.
     points = _points(moves, course, with_earnings=ended or not pack.hidden)
-    names = _names(record, people)
+    names = _names(pack.players, people)
     caveats, failed_before = _caveats(record, names, moves, notes), stage.scene_failures
     turning_points = [
         TurningPoint(move, points[move.step], *course.board(move.step, move.seat))
@@ -55,11 +55,12 @@ def review(
         game=pack.label,
         id=record.id,
         names=names,
+        agents=[None if a == HUMAN else unnumbered(a)[:60] for a in record.agents or []],
         teams=pack.teams,
         hidden=pack.hidden,
         seats=seats,
         steps=len(record.steps),
-        ending=_ending(record, pack, names),
+        ending=_ending(record, pack, names, scored=not yardstick.chances),
         scores=scores,
         yardstick=yardstick,
         moves=moves,
@@ -120,17 +121,11 @@ def _costliest(moves: Sequence[Move], people: Sequence[int], grain: float) -> li
     return sorted(chosen, key=lambda move: move.step)
 
 
-def _names(record: Record, people: Sequence[int]) -> list[str]:
-    names = [f"Player {seat}" for seat in range(len(record.returns))]
-    for seat, agent in enumerate(record.agents or []):
-        if agent != HUMAN:
-            names[seat] += f" ({unnumbered(agent)[:60]})"
-        elif len(people) == 1:
-            names[seat] = "You"
-    return names
+def _names(players: int, people: Sequence[int]) -> list[str]:
+    return ["You" if [seat] == people else f"Player {seat}" for seat in range(players)]
 
 
-def _ending(record: Record, pack: Pack, names: Sequence[str]) -> str:
+def _ending(record: Record, pack: Pack, names: Sequence[str], *, scored: bool) -> str:
     if record.forfeit:
         return f"{dict(enumerate(names)).get(record.forfeit.seat, 'A player')} forfeited."
     if record.unfinished:
@@ -145,7 +140,7 @@ def _ending(record: Record, pack: Pack, names: Sequence[str]) -> str:
         verdict = "The game was won." if winners else "The game was lost."
     else:
         verdict = f"{' and '.join(winners)} won." if winners else "It was a draw."
-    return f"{lead}{verdict} Returns: {returns}."
+    return f"{lead}{verdict}" + f" Scores: {returns}." * scored
 
 
 def _caveats(

@@ -4,21 +4,52 @@ from collections import Counter
 
 from cwm.analysis.review.results import Account, Review, TurningPoint
 from cwm.report.grid import NOTHING, Grid
+from cwm.report.text import counted
+
+PLAYED = "play"  # the id of every game from `cwm play`, which tells a reader nothing
+ROUGH = 1 / 3  # a margin of this share of a loss is worth a word
 
 
 def measure(review: Review) -> str:
-    return "Winning chances" if review.yardstick.chances else "Expected result"
+    return "Winning chances" if review.yardstick.chances else "Expected score"
+
+
+def cast(review: Review) -> str:
+    """Which game this is, and which agents played it."""
+    agents = [f"player {n} is {agent}" for n, agent in enumerate(review.agents) if agent]
+    game = "this game" if review.id == PLAYED else f"game {review.id}"
+    if agents:
+        return f"In {game}, {', '.join(agents)}."
+    return "" if review.id == PLAYED else f"This is {game}."
+
+
+def verdict(review: Review) -> str:
+    """How it ended, and how the first of the graded seats played."""
+    seat = review.seats[0]
+    own = [move for move in review.moves if move.seat == seat and move.value is not None]
+    if not own:
+        return review.ending
+    grades = Counter(move.grade for move in own)
+    faults = [counted(grades[grade], grade) for grade in ("blunder", "mistake") if grades[grade]]
+    made = " and ".join(faults) or "no clear mistake"
+    return f"{review.ending} {review.names[seat]} made {made} in {counted(len(own), 'choice')}."
 
 
 def method(review: Review) -> str:
     yardstick = review.yardstick
-    what = "winning chances, with a draw as half a win" if yardstick.chances else "expected result"
-    return (
-        "Each move is judged by what its player knew at the time. A mistake gives away at least"
-        f" {yardstick.amount(yardstick.mistake)} and a blunder"
-        f" {yardstick.amount(yardstick.blunder)} in {what}. The figures are a search's estimates,"
-        " and a gap within its noise is not held against anyone."
+    mistake, blunder = yardstick.amount(yardstick.mistake), yardstick.amount(yardstick.blunder)
+    scale = (
+        f"A mistake takes at least {mistake} off the winning chances, and a blunder {blunder}."
+        " A draw counts as half a win."
+        if yardstick.chances
+        else "The expected score is the final score that a player would get on average, and"
+        f" higher is better. A mistake takes at least {mistake} off it, and a blunder {blunder}."
     )
+    unclear = any(move.grade == "unclear" for move in review.moves)
+    return (
+        f"Each move is judged by what its player knew at the time. {scale} The figures are the"
+        " computer's estimates, for strong play by everyone from there on."
+    ) + " An unclear move looked worse than another, but the computer could not be sure." * unclear
 
 
 def no_turning_points(review: Review) -> str:
@@ -31,23 +62,34 @@ def turning_title(review: Review, turn: TurningPoint) -> str:
 
 
 def turning_story(review: Review, turn: TurningPoint) -> str:
-    yardstick, move, point = review.yardstick, turn.move, turn.point
-    noise = yardstick.amount(move.margin)
-    within = f", give or take {noise}" if noise != yardstick.amount(0) else ""
+    level, move, point = review.yardstick.level, turn.move, turn.point
+    name = review.names[move.seat]
+    whose = "Your" if name == "You" else f"{name}'s"
+    rough = ", by a rough estimate" * (move.margin > ROUGH * move.loss)
     return (
-        f"Better was {move.best}. {measure(review)} fell from {yardstick.level(point.before)} to"
-        f" {yardstick.level(point.after)}, a cost of {yardstick.amount(move.loss)}{within}."
+        f"Better was {move.best}. {whose} {measure(review).lower()} fell from"
+        f" {level(point.before)} to {level(point.after)}{rough}."
     )
 
 
+def board_note(review: Review, turn: TurningPoint) -> str:
+    """A drawn board calls its viewer "you", whoever reads the review."""
+    name = review.names[turn.move.seat]
+    seen = "" if name == "You" else f", from {name}'s seat, so “you” on it is {name}"
+    marked = turn.scene is not None and bool(turn.scene.clicks.get(turn.move.best))
+    return f"The board before the move{seen}." + " ◆ marks the better move." * marked
+
+
 def skill_grid(review: Review) -> Grid:
-    rows = []
-    for seat in review.seats:
-        own = [move for move in review.moves if move.seat == seat and move.value is not None]
-        grades = Counter(move.grade for move in own)
-        counts = [len(own), grades["best"] + grades["good"], grades["mistake"], grades["blunder"]]
-        rows.append([review.names[seat], *(f"{count:,}" for count in counts)])
-    return Grid(["", "choices", "sound", "mistakes", "blunders"], rows)
+    counts = Counter((m.seat, "good" if m.grade == "best" else m.grade) for m in review.moves)
+    columns = {"good": "good", "unclear": "unclear", "mistake": "mistakes", "blunder": "blunders"}
+    if not any(grade == "unclear" for _, grade in counts):
+        del columns["unclear"]
+    rows = [
+        [review.names[seat], *(f"{counts[seat, grade]:,}" for grade in columns)]
+        for seat in review.seats
+    ]
+    return Grid(["Choices", *columns.values()], rows)
 
 
 def luck_grid(review: Review) -> Grid | None:
@@ -59,18 +101,18 @@ def luck_grid(review: Review) -> Grid | None:
     company = len(review.names) > 1
 
     def cells(account: Account) -> dict[str, str]:
-        others = {"Others' mistakes": amount(account.others or 0, signed=True)}
+        others = {"Others' errors": amount(account.others or 0, signed=True)}
         luck = "Luck" if split else "Luck and others' play"
         return {
             "At the first choice": level(account.start),
-            "Own mistakes": amount(-account.own, signed=True),
+            "Own errors": amount(-account.own, signed=True),
             **(others if split and company else {}),
             luck: amount(account.luck, signed=True),
             "Result" if review.scores else "At the last choice": level(account.end),
         }
 
     columns = [cells(account) for account in review.accounts]
-    header = ["", *(review.names[account.seat].partition(" (")[0] for account in review.accounts)]
+    header = [measure(review), *(review.names[account.seat] for account in review.accounts)]
     return Grid(header, [[label, *(column[label] for column in columns)] for label in columns[0]])
 
 
@@ -78,15 +120,18 @@ def luck_note(review: Review) -> str:
     if not review.yardstick.luck:
         return "This game has no chance and hides nothing, so the moves alone decided it."
     return (
-        "Luck is what the mistakes don't explain: how chance and the unseen fell, and the search's"
-        " own error. The luck of an opening deal is in the first row."
+        "Each column adds up to its last row. Errors include slips too small to be called mistakes."
+        " Luck is the rest: how chance and anything hidden fell, and whatever the computer"
+        " misjudged. A good or bad opening deal shows in the first row."
     )
 
 
 def moves_grid(review: Review) -> Grid:
     amount, rows = review.yardstick.amount, []
     for move in review.moves:
-        name = review.names[move.seat].partition(" (")[0]
-        better = [move.best, amount(move.loss)] if move.loss > move.margin else [NOTHING] * 2
-        rows.append([f"{move.step + 1}. {name}", move.action, move.grade, *better])
+        shown = move.slip and amount(move.slip) != amount(0)
+        better = [move.best, amount(move.loss)] if shown else [NOTHING] * 2
+        rows.append(
+            [f"{move.step + 1}. {review.names[move.seat]}", move.action, move.grade, *better]
+        )
     return Grid(["move", "played", "grade", "better", "cost"], rows)

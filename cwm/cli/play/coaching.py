@@ -20,15 +20,13 @@ def show(session: Session, why: Why) -> None:
     for row in why.rows:
         table.add_row(*(Text(plain(cell)) for cell in row))
     print_trimmed(table)
+    out.print(why.note, style="dim")
     if len(why.line) > 1:
         turns = (
             f"{name_of(session, seat)}: {', '.join(action for _, action in moves)}"
             for seat, moves in groupby(why.line, key=lambda step: step[0])
         )
-        lead = (
-            "One way that it could go, if the hidden things are as guessed" if why.imagined else ""
-        )
-        _section(lead or "The line that it expects", ["  →  ".join(turns)])
+        _section(why.line_title, ["  →  ".join(turns)])
     if why.holdings:
         held = [f"{name_of(session, h.seat)}, {h.what}: {h.odds}" for h in why.holdings]
         _section("What the others probably hold, from what you have seen", held)

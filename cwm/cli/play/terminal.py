@@ -34,6 +34,7 @@ class Terminal:
         self._told = {seat: session.recap_from(seat) for seat in session.people}
         self._met = {seat: quoted_in(self._pack.rules) for seat in session.people}
         self._autosave_failing = False
+        self._knows_why = False
 
     def run(self) -> None:
         out.print(plain(narration.greeting(self._session)), style="bold")
@@ -159,7 +160,11 @@ class Terminal:
                 with self._waiting(view.seat, "The search"):
                     advice = self._session.hint(view.seat)
                 _print(narration.hint(self._session, advice))
+                if not self._knows_why:
+                    out.print("Type `why` to compare the best few moves.", style="dim")
+                self._knows_why = True
             case "why":
+                self._knows_why = True
                 with self._status("The coach is thinking"):
                     why = self._session.why(view.seat)
                 coaching.show(self._session, why)

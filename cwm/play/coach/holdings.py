@@ -6,9 +6,10 @@ collections, such as hands, unless they look like a row of numbers.
 
 import json
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean
 from typing import Any
 
@@ -16,9 +17,12 @@ from cwm.game.contract import Observation
 
 FEW = 6  # so many possibilities are all listed
 MOST_LISTED = 10
+MOST_LACKING = 20
+MISSED = 1e-4  # the odds that a sample may have of missing a usual item
 MOST_THINGS = 4  # for one seat
 STANDING_OUT = 3.5  # standard errors above the usual chance
 _LONGEST = 40
+_COPIES = "× "
 
 
 @dataclass(frozen=True)
@@ -30,25 +34,35 @@ class Holding:
     likely: list[tuple[str, float]]  # a value of it or an item in it, and its chance
     others: int  # how many more came up
     usual: float  # the mean chance of one of those
+    lacking: list[str]  # what another seat may have there, and this one had in no world
 
     @property
     def odds(self) -> str:
-        parts = [f"{item} {chance:.0%}" for item, chance in self.likely]
+        parts = [", ".join(f"{item} {chance:.0%}" for item, chance in self.likely)]
+        if self.lacking:
+            more = len(self.lacking) - MOST_LACKING
+            listed = ", ".join(self.lacking[:MOST_LACKING])
+            parts.append(f"probably none of {listed}" + f" or {more:,} more" * (more > 0))
         if self.others:
-            lead = "others" if parts else "possibilities, and none stands out"
-            parts.append(f"{self.others:,} {lead}, about {max(self.usual, 0.01):.0%} each")
-        return ", ".join(parts)
+            usual = f"about {max(self.usual, 0.01):.0%} each"
+            lead = f"{self.others:,} others" if any(parts) else f"could be any of {self.others:,}"
+            parts.append(f"{lead}, {usual}")
+        return "; ".join(filter(None, parts))
 
 
 def holdings(
     seat: int, worlds: Sequence[Sequence[Observation]], weights: Sequence[float] | None = None
 ) -> list[Holding]:
     """`worlds` has every seat's observation. They are a sample, unless they have `weights`."""
-    found: list[Holding] = []
-    for other in range(len(worlds[0]) if worlds else 0):
-        things = _things([world[other] for world in worlds], worlds[0][seat], "")
-        found += [_holding(other, *thing, weights) for thing in things][:MOST_THINGS]
-    return found
+    things = [
+        (other, *thing)
+        for other in range(len(worlds[0]) if worlds else 0)
+        for thing in islice(_things([w[other] for w in worlds], worlds[0][seat], ""), MOST_THINGS)
+    ]
+    anywhere = defaultdict[str, set[str]](set)
+    for _, what, items in things:
+        anywhere[what].update(*items)
+    return [_holding(other, what, items, weights, anywhere[what]) for other, what, items in things]
 
 
 def _things(values: list[Any], own: Any, name: str) -> Iterator[tuple[str, list[list[str]]]]:
@@ -84,7 +98,7 @@ def _rows(values: list[Any], own: Any) -> bool:
 def _items(value: Any) -> list[str]:
     counts = Counter(map(_text, value if isinstance(value, list) else [value]))
     return [
-        item if copy == 1 else f"{copy}× {item}"
+        item if copy == 1 else f"{copy}{_COPIES}{item}"
         for item, count in counts.items()
         for copy in range(1, count + 1)
     ]
@@ -97,7 +111,11 @@ def _text(value: Any) -> str:
 
 
 def _holding(
-    seat: int, what: str, items: list[list[str]], weights: Sequence[float] | None
+    seat: int,
+    what: str,
+    items: list[list[str]],
+    weights: Sequence[float] | None,
+    anywhere: set[str],
 ) -> Holding:
     shares = weights or [1.0] * len(items)
     total, chances = sum(shares), dict[str, float]()
@@ -105,11 +123,13 @@ def _holding(
         for item in held:
             chances[item] = chances.get(item, 0.0) + share / total
     ranked = sorted(chances.items(), key=lambda pair: (-round(pair[1], 9), pair[0]))
-    likely = ranked[:MOST_LISTED]
+    likely, lacking = ranked[:MOST_LISTED], []
     if len(ranked) > FEW and weights is None:
         usual = min(ranked[len(ranked) // 2][1], fmean(chances.values()), 0.99)
         noise = math.sqrt(usual * (1 - usual) / len(items))
         bar = min(usual + STANDING_OUT * noise, 0.99)
         likely = [pair for pair in likely if pair[1] > bar]
+        if (1 - usual) ** len(items) < MISSED:
+            lacking = sorted(item for item in anywhere - chances.keys() if _COPIES not in item)
     rest = [chance for _, chance in ranked[len(likely) :]]
-    return Holding(seat, what, likely, len(rest), fmean(rest) if rest else 0.0)
+    return Holding(seat, what, likely, len(rest), fmean(rest) if rest else 0.0, lacking)

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from cwm.play.coach.grades import grade_of
 from cwm.play.coach.holdings import Holding
 from cwm.play.coach.weighing import Weighed
 from cwm.play.coach.yardstick import Yardstick
+
+_VERDICTS = {"unclear": "perhaps worse", "mistake": "a mistake", "blunder": "a blunder"}
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,20 @@ class Why:
     @property
     def measure(self) -> str:
         """What the values are, as a heading."""
-        return "Winning chances" if self.yardstick.chances else "Expected from here"
+        return "Winning chances" if self.yardstick.chances else "Score to come"
+
+    @property
+    def note(self) -> str:
+        """What a newcomer needs to read the values."""
+        if not self.yardstick.chances:
+            return "That is what you can still expect to score, on average. Higher is better."
+        if self.moves[0].value <= -self.yardstick.decisive:
+            return "Against strong play, you will probably lose whatever you do."
+        return "The chances are for strong play by both sides. A draw counts as half a win."
+
+    @property
+    def line_title(self) -> str:
+        return "How it could go on" + ", with a guess at what you can't see" * self.imagined
 
     @property
     def rows(self) -> list[tuple[str, str, str]]:
@@ -31,10 +47,12 @@ class Why:
         yardstick = self.yardstick
         if move is self.moves[0]:
             verdict = "best"
-        elif move.loss <= move.margin or yardstick.amount(move.loss) == yardstick.amount(0):
-            verdict = "as good" if move.exact and self.moves[0].exact else "too close to call"
+        elif (grade := grade_of(move, yardstick)) in _VERDICTS:
+            verdict = _VERDICTS[grade]
+        elif move.loss > move.margin and yardstick.amount(move.loss) != yardstick.amount(0):
+            verdict = "a little worse"
         else:
-            verdict = f"{yardstick.amount(move.loss)} worse"
+            verdict = "as good" if move.exact and self.moves[0].exact else "about as good"
         if move.share is not None:
             return f"{verdict}; perfect play chooses it {move.share:.0%} of the time"
         return f"{verdict}; certain" if move.exact else verdict
