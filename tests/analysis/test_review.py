@@ -56,7 +56,7 @@ def test_hidden_cards_change_nothing(tmp_path, monkeypatch):
             record = record.model_copy(update={"agents": ["human", "a", "b"], "unfinished": True})
         reviews.append(reviewed(SPYGLASS, record, seat=seat, effort=0.2))
     assert reviews[0].moves == reviews[1].moves == reviews[2].moves
-    assert first.actions != second.actions
+    assert first.actions != second.actions and reviews[0].turning_points
     assert [(t.move, t.board) for t in reviews[0].turning_points] == [
         (t.move, t.board) for t in reviews[1].turning_points
     ]

@@ -95,6 +95,14 @@ def test_holdings_tell_of_a_void():
     ]
 
 
+def test_holdings_leave_out_what_is_known_or_vague():
+    worlds = [
+        [{"gave": ["A", "K"]}, {"role": "ab"[n % 2], "got": ["K", "A"], "buried": [str(n % 16)]}]
+        for n in range(128)
+    ]
+    assert [held.what for held in holdings(0, worlds)] == ["role"]
+
+
 def test_the_terminal_shows_why_and_offers_a_review(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pack = small_pack("nim").with_files({"kernel.py": None})

@@ -131,7 +131,9 @@ def _ending(record: Record, pack: Pack, names: Sequence[str], *, scored: bool) -
     if record.unfinished:
         return "The game is unfinished."
     lead = "The game stopped at the turn cap. " if record.capped else ""
-    returns = ", ".join(f"{n} {value:g}" for n, value in zip(names, record.returns, strict=True))
+    returns = ", ".join(
+        f"{value:g} for {name.lower()}" for name, value in zip(names, record.returns, strict=True)
+    )
     if not has_winners(pack):
         return f"{lead}The score was {record.returns[0]:g}."
     results = outcomes(pack, standing(record))

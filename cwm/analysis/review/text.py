@@ -120,7 +120,7 @@ def luck_note(review: Review) -> str:
     if not review.yardstick.luck:
         return "This game has no chance and hides nothing, so the moves alone decided it."
     return (
-        "Each column adds up to its last row. Errors include slips too small to be called mistakes."
+        "Read each column down, as a sum. Errors include slips too small to be called mistakes."
         " Luck is the rest: how chance and anything hidden fell, and whatever the computer"
         " misjudged. A good or bad opening deal shows in the first row."
     )

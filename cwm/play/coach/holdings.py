@@ -9,7 +9,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby
 from statistics import fmean
 from typing import Any
 
@@ -54,15 +54,31 @@ def holdings(
     seat: int, worlds: Sequence[Sequence[Observation]], weights: Sequence[float] | None = None
 ) -> list[Holding]:
     """`worlds` has every seat's observation. They are a sample, unless they have `weights`."""
+    if not worlds:
+        return []
+    own = worlds[0][seat]
+    seen = [sorted(_items(value)) for value in own.values()]
     things = [
-        (other, *thing)
-        for other in range(len(worlds[0]) if worlds else 0)
-        for thing in islice(_things([w[other] for w in worlds], worlds[0][seat], ""), MOST_THINGS)
+        (other, what, items)
+        for other in range(len(worlds[0]))
+        for what, items in _things([world[other] for world in worlds], own, "")
+        # What we passed to a seat is no news under its name for it.
+        if not any(all(sorted(held) == ours for held in items) for ours in seen)
     ]
     anywhere = defaultdict[str, set[str]](set)
     for _, what, items in things:
         anywhere[what].update(*items)
-    return [_holding(other, what, items, weights, anywhere[what]) for other, what, items in things]
+    found: list[Holding] = []
+    for other, group in groupby(things, key=lambda thing: thing[0]):
+        first, *rest = (
+            _holding(other, what, items, weights, anywhere[what]) for _, what, items in group
+        )
+        found += [first, *filter(_tells_much, rest)][:MOST_THINGS]
+    return found
+
+
+def _tells_much(held: Holding) -> bool:
+    return not held.others or any(chance >= 0.5 for _, chance in held.likely)
 
 
 def _things(values: list[Any], own: Any, name: str) -> Iterator[tuple[str, list[list[str]]]]:
