@@ -2,7 +2,7 @@
 
 import contextlib
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cwm.game.contract import Observation, Position
 from cwm.game.pack import Pack
@@ -21,7 +21,7 @@ class Public:
 
     def __init__(self, pack: Pack) -> None:
         if (digest := pack.digest) not in _known:
-            _known[digest] = _shared_keys(_sample(pack))
+            _known[digest] = _shared_keys(p for _, game in sample_games(pack) for p in game)
         self._keys = _known[digest]
 
     def __call__(self, position: Position) -> Observation:
@@ -29,14 +29,17 @@ class Public:
         return {key: value for key, value in position.observations[0].items() if key in shared}
 
 
-def _sample(pack: Pack) -> list[Position]:
-    positions: list[Position] = []
+def sample_games(pack: Pack) -> Iterator[tuple[list[str], list[Position]]]:
+    """The same random games every time."""
+    count = 0
     with contextlib.closing(open_referee(pack)) as referee:
         for game in range(_GAMES):
-            positions += playout(referee, random.Random(game), turn_cap=pack.settings.turn_cap)[1]
-            if len(positions) >= _POSITIONS:
+            actions, positions = playout(
+                referee, random.Random(game), turn_cap=pack.settings.turn_cap
+            )
+            yield actions, positions
+            if (count := count + len(positions)) >= _POSITIONS:
                 break
-    return positions
 
 
 def _shared_keys(positions: Iterable[Position]) -> frozenset[str]:

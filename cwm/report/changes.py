@@ -24,6 +24,13 @@ def facts(observation: Observation) -> str:
     return "\n".join(f"{key}: {_brief(value)}" for key, value in observation.items())
 
 
+def gained(old: object, new: object) -> list[str]:
+    """The entries that `new` has and `old` has not, where a text is one entry."""
+    if not isinstance(new, list):
+        return [new] if isinstance(new, str) and new != old else []
+    return list((Counter(_entries(new)) - Counter(_entries(old))).elements())
+
+
 def _change(name: str, old: object, new: object) -> str:
     """What a list has gained or lost, if it has only done one of these, and else the new value."""
     if isinstance(old, list) and isinstance(new, list):

@@ -1,16 +1,19 @@
 """One seat's screen. It is drawn from that seat's view, so it can hold nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from cwm.game.contract import CHANCE
 from cwm.game.scene import changed
+from cwm.play.echoes import echoed_move
 from cwm.play.session import Session
-from cwm.play.views import SPECTATOR, SeatView
+from cwm.play.views import SPECTATOR, Event, SeatView
 from cwm.report.drawing import svg
 from cwm.report.text import in_order
 from cwm.web import wording
 from cwm.web.pages import piece
+from cwm.web.twins import twins
 from cwm.web.wording import Entry
 
 Frame = dict[str, Any]  # what the script is sent: HTML by element under "regions", and data
@@ -37,7 +40,7 @@ class Screen:
         """The whole log. After an undo it needs a new screen."""
         session = self._session
         for event in session.events(self._seat, self._told):
-            if entry := wording.entry(event, self._seat):
+            if entry := wording.entry(self._named(event), self._seat):
                 wording.extend(self._log, entry)
         self._told = session.length
         return self._log
@@ -46,11 +49,13 @@ class Screen:
         """The board and the players in `view`, with marks on what is new `since` that action."""
         session = self._session
         before, scene = session.scene(self._seat, since), session.scene(self._seat, at)
-        picture = svg(scene, marked=changed(before, scene)) if scene else None
+        others = twins(scene) if scene else {}
+        picture = svg(scene, changed(before, scene), others) if scene else None
         caveats = list(wording.caveats(view.result, session.log_faults, session.scene_failures))
         return {
             "moves": in_order(view.legal_actions),
             "clicks": scene.clicks if scene else {},
+            "twins": others,
             "drawn": scene is not None,
             "regions": {
                 "board": piece("board", picture, view.board, self._caption()),
@@ -58,6 +63,11 @@ class Screen:
                 "caveats": piece("caveats", caveats),
             },
         }
+
+    def _named(self, event: Event) -> Event:
+        if event.words or event.action is not None or event.player == CHANCE:
+            return event
+        return replace(event, action=echoed_move(self._session.pack, event.before, event.after))
 
     def _caption(self) -> str:
         if self._seat != SPECTATOR:

@@ -93,8 +93,11 @@ def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
     page.get_by_label("Player 1").select_option("random")
     page.get_by_label("pace").select_option("instant")
     page.get_by_role("button", name="Start").click()
-    moves = play_out(page)
-    assert moves == moves_by(0, site.hall.tables[0].booking) >= 4
+    start = look(page)
+    page.locator(".twin").first.click()  # the top of the first column
+    look(page, start["stamp"])
+    assert page.inner_text("#log .mine") == "You: 1"
+    assert 1 + play_out(page) == moves_by(0, site.hall.tables[0].booking) >= 4
     verdict, board = page.inner_text("#status"), page.inner_html("#board > svg")
     assert re.fullmatch(r"You win!|Player 1 wins\.|A draw\.", verdict)
     page.get_by_role("link", name="Replay").click()
@@ -183,3 +186,17 @@ def test_the_keyboard_begins_cancels_finishes_and_undoes_a_move(site, visit, tmp
     expect(page.locator(".target:focus")).to_have_count(1)
     page.keyboard.press("u")
     assert look(page, later["stamp"])["places"] == start["places"]
+
+
+def test_a_tall_board_folds_on_a_laptop_and_scrolls_to_its_targets_on_a_phone(site, visit):
+    booking = site.table(load_pack("lantern_fair"), "human", "random")
+    page = visit(site.url(booking.links[0]), viewport={"width": 1280, "height": 640})
+    start = look(page)
+    assert page.evaluate("document.querySelector('.scene').getScreenCTM().a") > 1
+    page.mouse.click(*start["places"][-1])
+    look(page, start["stamp"])
+    page.set_viewport_size({"width": 375, "height": 700})
+    expect(page.locator("#board.folded")).to_have_count(0)
+    page.reload()
+    places, floor = look(page)["places"], page.locator(".prompt").bounding_box()["y"]
+    assert page.evaluate("scrollY") > 0 and all(0 < y < floor for _, y in places)

@@ -55,7 +55,8 @@ def art(item: Item) -> str:
             mark = symbol(emblem, w / 2, h - 8, 7, PAINTS[thing.color or "gray"].fill)
             return _sheet_of_card(item, None) + mark * free
         case table.Slot():
-            return rect(0.5, 0.5, w - 1, h - 1, 4, "none", stroke=SOFT, stroke_dasharray="4 3")
+            edge = TONES["bar"] if item.tone else SOFT
+            return rect(0.5, 0.5, w - 1, h - 1, 4, "none", stroke=edge, stroke_dasharray="4 3")
         case table.Label():
             return _plate(item)
         case table.Stat():

@@ -6,7 +6,21 @@ from dataclasses import replace
 
 from cwm.errors import ModelError
 from cwm.game.scene import WIDTH, Item
-from cwm.game.table import At, Canvas, Cell, Grid, Hexes, Label, Line, Piece, Point, Stack, Wall
+from cwm.game.table import (
+    At,
+    Canvas,
+    Cell,
+    Grid,
+    Hexes,
+    Label,
+    Line,
+    Piece,
+    Point,
+    Slot,
+    Stack,
+    Stat,
+    Wall,
+)
 from cwm.report.drawing.block import Block
 from cwm.report.drawing.lettering import fitted, width_of
 from cwm.report.drawing.palette import INK, LIGHT
@@ -121,7 +135,8 @@ def _over(
             item = measured(
                 node.thing, WIDTH / 2, min(max(size * unit, 4), WIDTH) if size else None
             )
-            if isinstance(node.thing, Label):
+            if isinstance(node.thing, Label | Slot | Stat):  # whose ink is otherwise for felt
+                item.tone = "plain"
                 item.texts = [replace(text, ink=INK) for text in item.texts]
             x, y = place((node.x, node.y))
             item.x, item.y, item.place = x - item.w / 2, y - item.h / 2, f"{node.x},{node.y}"

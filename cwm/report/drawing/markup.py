@@ -1,6 +1,6 @@
 """A scene as SVG, with presentation attributes only and no ids, so that a page can hold many."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from markupsafe import Markup, escape
 
@@ -8,6 +8,7 @@ from cwm.game.scene import Item, Scene, Text
 from cwm.game.table import Back, Card, Cell, Piece
 from cwm.report.drawing import marks
 from cwm.report.drawing.art import art
+from cwm.report.drawing.block import GAP
 from cwm.report.drawing.palette import FELT
 from cwm.report.drawing.shapes import number, rect
 from cwm.report.drawing.things import CARD_SHAPE
@@ -17,20 +18,31 @@ FONTS = "system-ui, 'Segoe UI', Roboto, Helvetica, 'DejaVu Sans', sans-serif"
 _NOT_XML = {0xFFFE: None, 0xFFFF: None}
 
 
-def svg(scene: Scene, marked: Collection[str] = ()) -> Markup:
+def svg(scene: Scene, marked: Collection[str] = (), offered: Collection[str] = ()) -> Markup:
     """Each item is a `<g data-id data-kind aria-label>` with a child of the class `halo`.
 
-    Those that are `marked` get a flag and the class `marked`, and those in a legal move a hidden
-    child of the class `cue`. One that board.py gave no id lets clicks through.
+    Those that are `marked` get a flag and the class `marked`, and those in a legal move or
+    `offered` a hidden child of the class `cue`. One that board.py gave no id lets clicks through.
     """
     wanted = {name for names in scene.clicks.values() for name in names}
+    wanted.update(offered)
     items = "".join(_item(item, item.id in marked, item.id in wanted) for item in scene.items)
     felt = rect(0, 0, scene.width, scene.height, 10, FELT, class_="ground")
     return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="scene" role="group" aria-label="The board"'
         f' viewBox="0 0 {number(scene.width)} {number(scene.height)}" font-family="{FONTS}"'
-        f' text-anchor="middle">{felt}{items}</svg>'
+        f' text-anchor="middle" data-gaps="{" ".join(map(number, _gaps(scene)))}">'
+        f"{felt}{items}</svg>"
     )
+
+
+def _gaps(scene: Scene) -> Iterator[float]:
+    """The heights at which nothing lies across the table, so that a page may fold it there."""
+    reach = None
+    for item in sorted(scene.items, key=lambda item: item.y):
+        if reach is not None and item.y - reach > GAP - 0.5:
+            yield (item.y + reach) / 2
+        reach = max(reach or 0, item.y + item.h)
 
 
 def _item(item: Item, marked: bool, wanted: bool) -> str:

@@ -1,11 +1,13 @@
 // Replace the board calmly: its scale holds, what has moved slides, and what is new fades in.
 
+import { fit } from "./fit.js";
 import { $, all, swap } from "./page.js";
 
 const TIMING = { duration: 320, easing: "ease-in-out" };
 const MOST_FLIGHTS = 4; // more pieces than this have not moved, but been set up anew
 const board = $("board");
-let tallest = 0;
+
+addEventListener("resize", fit);
 
 /** Show a frame's regions, and give the ids of those that changed. */
 export function draw(regions) {
@@ -18,18 +20,6 @@ export function draw(regions) {
     fly(before.pieces, pieces());
   }
   return changed;
-}
-
-function fit() {
-  const svg = board.querySelector("svg");
-  if (svg) {
-    tallest = Math.max(tallest, svg.viewBox.baseVal.height / svg.viewBox.baseVal.width);
-    svg.setAttribute("preserveAspectRatio", "xMidYMin");
-    board.style.setProperty("--tallest", tallest);
-  } else {
-    const lines = board.querySelector("pre").textContent.split("\n");
-    board.style.setProperty("--columns", Math.max(...lines.map((line) => line.length)));
-  }
 }
 
 function placeOf(element) {

@@ -7,6 +7,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export class Picker {
   #clicks = [];
+  #twins = new Map();
   #advised = [];
   path = [];
 
@@ -16,8 +17,9 @@ export class Picker {
     board.addEventListener("keydown", (event) => this.#key(event));
   }
 
-  /** Offer these moves, as lists of ids by name. */
-  offer(clicks) {
+  /** Offer these moves, as lists of ids by name. A click on one of the `twins` counts as one on another id. */
+  offer(clicks, twins = {}) {
+    this.#twins = new Map(Object.entries(twins));
     this.#clicks = Object.entries(clicks);
     this.#advised = [];
     this.#walk([]);
@@ -63,6 +65,7 @@ export class Picker {
     for (const [id, item] of items) {
       const [target, chosen] = [targets.has(id), this.path.includes(id)];
       item.classList.toggle("target", target);
+      item.classList.toggle("twin", targets.has(this.#twins.get(id)));
       item.classList.toggle("chosen", chosen);
       item.classList.toggle("advised", advised.includes(id));
       item.setAttribute("role", target ? "button" : "img");
@@ -99,11 +102,17 @@ export class Picker {
 
   #click(event) {
     if (!this.#clicks.length) return;
-    const id = event.target.closest("[data-id]")?.dataset.id;
-    const beginsAnother = this.#after([id]).some(([, ids]) => ids.length > 1);
+    const clicked = event.target.closest("[data-id]")?.dataset.id;
+    const id = this.#twins.get(clicked) ?? clicked;
     if (this.#targets(this.path).has(id)) this.#walk([...this.path, id]);
     else if (id === this.path.at(-1)) this.back();
-    else this.#walk(beginsAnother ? [id] : []);
+    else this.#walk(this.#instead(id));
+  }
+
+  /** The path with `id` in place of an earlier choice. A change of mind never plays a move. */
+  #instead(id) {
+    const paths = this.path.map((_, kept) => [...this.path.slice(0, kept), id]);
+    return paths.findLast((path) => this.#after(path).some(([, ids]) => ids.length > path.length)) ?? [];
   }
 
   #key(event) {

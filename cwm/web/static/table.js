@@ -2,6 +2,7 @@
 
 import { draw } from "./board.js";
 import { connect, post } from "./connection.js";
+import { reveal } from "./fit.js";
 import { $, all, isShortcut } from "./page.js";
 import { Picker } from "./picker.js";
 
@@ -11,7 +12,7 @@ const LATEST = 3;
 const main = document.querySelector("main");
 const playing = Boolean($("moves"));
 const heading = document.title;
-const picker = new Picker($("board"), { onMove: play, onChange: showChoices });
+const picker = new Picker($("board"), { onMove: play, onChange: showTargets });
 let frame = { moves: [], clicks: {}, leave: {} };
 let sent = false; // a move is on its way
 let trouble = ""; // what stands in the status line in place of the game
@@ -59,9 +60,14 @@ function showLatest() {
 }
 
 function offer() {
-  picker.offer(myTurn() ? frame.clicks : {});
+  picker.offer(myTurn() ? frame.clicks : {}, frame.twins);
   const adrift = [document.body, $("status")].includes(document.activeElement);
   if (byKeyboard && adrift && myTurn() && !picker.focus()) $("search").focus({ preventScroll: true });
+}
+
+function showTargets() {
+  showChoices();
+  if ($("advice")?.hidden) reveal();
 }
 
 function showChoices() {
