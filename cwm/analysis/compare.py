@@ -126,8 +126,9 @@ def _followed(studies: Sequence[Study]) -> list[str]:
 def _verdicts(name: str, analyses: Sequence[Analysis], names: Sequence[str]) -> str | None:
     groups: dict[str, list[str]] = {}
     for analysis, variant in zip(analyses, names, strict=True):
-        found = next((choice.verdict for choice in analysis.choices if choice.name == name), None)
-        groups.setdefault(found or "absent", []).append(variant)
+        found = [f.kind for f in analysis.findings if f.subject == name and f.kind in _VERDICTS]
+        found += [choice.verdict for choice in analysis.choices if choice.name == name]
+        groups.setdefault([*found, "absent"][0], []).append(variant)
     known = [f"{_VERDICTS[v]} with {listed(at, 16)}" for v, at in groups.items() if v in _VERDICTS]
     if not known:
         return None
@@ -188,7 +189,7 @@ def _figures(pack: Pack) -> dict[tuple[str, bool], Callable[[Played], float]]:
     if pack.teams[1:]:
         figures["the share of ties", True] = lambda game: "draw" in outcomes(pack, game.returns)
     else:
-        figures["the mean return", False] = lambda game: team_scores(pack, game.returns)[0]
+        figures["the average score", False] = lambda game: team_scores(pack, game.returns)[0]
     figures["the number of moves in a game", False] = lambda game: len(game.moves)
     return figures
 

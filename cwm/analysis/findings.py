@@ -4,13 +4,16 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from cwm.analysis.advice import command_to_try
 from cwm.analysis.games.archive import Played
+from cwm.analysis.games.families import Family
 from cwm.analysis.games.sample import Sample
 from cwm.analysis.results import Finding
 from cwm.analysis.stats.choices import FEWEST_GAMES, LARGE, SMALL, Choice, Trial
 from cwm.analysis.stats.course import ONE_SIDED, STEPS, Course
 from cwm.analysis.stats.estimates import Estimate, mean, rate, share_of
 from cwm.analysis.stats.openings import Race
+from cwm.analysis.stats.reach import out_of_reach
 from cwm.analysis.stats.yardstick import Yardstick, first_place
 from cwm.analysis.words import kept_game, listed, number, quoted, share, side, win_rate
 from cwm.game.outcome import has_winners, outcomes, team_scores
@@ -44,6 +47,7 @@ class Evidence:
         weight: float,
         estimate: Estimate,
         game: Played,
+        family: Family | None = None,
     ) -> Finding:
         return Finding(
             kind=kind,
@@ -53,6 +57,7 @@ class Evidence:
             weight=round(weight, 3),
             estimate=estimate,
             game=kept_game(self.sample.file, game.id),
+            to_try=command_to_try(self.sample.pack, family) if family else None,
         )
 
     def typical(self, wanted: Callable[[Played], object] = lambda game: True) -> Played:
@@ -64,18 +69,19 @@ class Evidence:
         """What a team gets that differs by `change` from equal players."""
         if self.stick.in_wins:
             return f"wins {share(win_rate(change, self.stick.par(self.skilled)))} of games"
-        return f"ends with a return that differs by {number(change)} a game"
+        return f"scores {number(change)} a game, next to a player who chooses freely"
 
     @property
     def usual(self) -> str:
-        return f", against the usual {self.stick.par(self.skilled):.0%}" * self.stick.in_wins
+        return f", where an even share is {self.stick.par(self.skilled):.0%}" * self.stick.in_wins
 
 
 def findings(evidence: Evidence) -> list[Finding]:
     """Weightiest first. A broken card comes before the imbalances that it may cause."""
     if not evidence.skilled:
         return []
-    finders = _dominant, _unused, _seat, _stalls, _difficulty, _early, _runaway, _luck, _opening
+    of_moves = _dominant, _unused, _out_of_reach, _opening
+    finders = *of_moves, _seat, _stalls, _difficulty, _early, _runaway, _luck
     return sorted((f for find in finders for f in find(evidence)), key=lambda f: -f.weight)
 
 
@@ -90,10 +96,11 @@ def open_questions(evidence: Evidence, found: Sequence[Finding]) -> list[str]:
         edge.below(limit) and edge.above(-limit) for edge in edges
     ):
         questions.append("whether a seat has an edge")
-    undecided = [choice for choice in evidence.choices if choice.verdict == "open"]
+    settled = {finding.subject for finding in found}
+    undecided = [c for c in evidence.choices if c.verdict == "open" and c.name not in settled]
     strong = [c for c in undecided if c.crowds_out or c.beats_skill]
     weak = [c for c in undecided if c.neglected and c not in strong]
-    for group, doubt in ((strong, "too strong"), (weak, "not worth taking")):
+    for group, doubt in ((strong, "too strong"), (weak, "worth taking")):
         if names := [quoted(choice.name) for choice in group]:
             questions.append(f"whether {listed(names)} {'are' if names[1:] else 'is'} {doubt}")
     if evidence.race.alike and (names := [quoted(e.move) for e in evidence.race.contenders])[1:]:
@@ -107,13 +114,12 @@ def _dominant(evidence: Evidence) -> Iterator[Finding]:
         if any(other.members < choice.members for other in flagged):
             continue
         barred, always = choice.trials["barred"], choice.trials["always"]
-        crowding = ", early and late alike, in place of other moves" * choice.crowds_out
-        facts = [f"Skilled players take it in {_taken(choice)}{crowding}."]
+        facts = [f"Skilled players take it {_taken(choice)}."]
         if barred.change and len(barred.changes) >= FEWEST_GAMES:
             result = evidence.result(barred.change)
             facts.append(f"A player who may not take it {result}{evidence.usual}.")
         assert always.change
-        facts.append(f"A player who simply always takes it {evidence.result(always.change)}.")
+        facts.append(f"One who grabs it at every chance {evidence.result(always.change)}.")
         proof: Trial = barred if -barred.size > always.size else always
         assert proof.change
 
@@ -127,7 +133,9 @@ def _dominant(evidence: Evidence) -> Iterator[Finding]:
         words = f"{quoted(choice.name)} is too strong.", " ".join(facts)
         weight = 2 + abs(proof.size) * choice.take_rate.value
         game = max(choice.uses, key=showing)
-        yield evidence.finding("dominant", choice.name, words, weight, proof.change, game)
+        yield evidence.finding(
+            "dominant", choice.name, words, weight, proof.change, game, choice.family
+        )
 
 
 def _unused(evidence: Evidence) -> Iterator[Finding]:
@@ -138,8 +146,8 @@ def _unused(evidence: Evidence) -> Iterator[Finding]:
         barred, always = choice.trials["barred"].change, choice.trials["always"].change
         assert barred and always
         facts = (
-            f"Skilled players take it in only {_taken(choice)}. A player who may not take it"
-            f" {evidence.result(barred)}{evidence.usual}. One who always takes it"
+            f"Skilled players take it {_taken(choice)}. A player who may not take it still"
+            f" {evidence.result(barred)}{evidence.usual}. One who grabs it at every chance"
             f" {evidence.result(always)}."
         )
 
@@ -149,15 +157,38 @@ def _unused(evidence: Evidence) -> Iterator[Finding]:
 
         words = f"{quoted(choice.name)} is hardly ever worth taking.", facts
         neglect = 1 - choice.take_rate.value / choice.blind_rate
-        weight = 0.5 * neglect * (0.5 if choice.follows else 1)
+        weight = _weight_of_unused(evidence, choice.family) * neglect / (1 + choice.follows)
         game = max(choice.uses, key=passed_over)
-        yield evidence.finding("unused", choice.name, words, weight, choice.take_rate, game)
+        yield evidence.finding(
+            "unused", choice.name, words, weight, choice.take_rate, game, choice.family
+        )
+
+
+def _out_of_reach(evidence: Evidence) -> Iterator[Finding]:
+    sample = evidence.sample
+    met = {name for game in sample.random() for move in game.moves for name in move.menu}
+    judged = {choice.name for choice in evidence.choices if choice.verdict == "unused"}
+    for card in out_of_reach(evidence.skilled, met | sample.usual_moves):
+        if card.name in judged:
+            continue
+        facts = (
+            f"It is on offer at all in only {share(card.offered)} of skilled games, and is taken in"
+            f" {share(card.taken)}. Moves like it, such as {quoted(card.peer)}, come up in most."
+        )
+        words = f"{quoted(card.name)} is hardly ever within reach.", facts
+        weight, game = _weight_of_unused(evidence, card.family), evidence.typical()
+        yield evidence.finding("unused", card.name, words, weight, card.taken, game, card.family)
+
+
+def _weight_of_unused(evidence: Evidence, family: Family) -> float:
+    """Most for the move that the designer has just changed."""
+    return 1.9 if evidence.sample.asks_about(family) else 0.5
 
 
 def _taken(choice: Choice) -> str:
     return (
-        f"{share(choice.take_rate)} of the turns that offer it, where picking at random would"
-        f" give {choice.blind_rate:.0%}"
+        f"on {share(choice.take_rate)} of the turns when they can; a random player would on"
+        f" {choice.blind_rate:.0%}"
     )
 
 
@@ -186,12 +217,12 @@ def _seat(evidence: Evidence) -> Iterator[Finding]:
     if stick.in_wins:
         facts = (
             f"Between equal players that seat wins {share(win_rate(edge, par))} of {games}, where"
-            f" a fair share is {par:.0%}. A tie counts in part."
+            f" an even share is {par:.0%}. A tie counts as part of a win."
         )
     else:
         facts = (
-            f"Between equal players its return differs from the table's mean by {number(edge)},"
-            f" over {games}."
+            f"Between equal players that seat scores {number(edge)} a game next to the table's"
+            f" average, over {games}."
         )
     game = evidence.typical(lambda game: (stick.merit(game, team[0]) - par) * edge.value > 0)
     weight = 0.6 + min(abs(edge.value) / stick.spread, 1)

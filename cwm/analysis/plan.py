@@ -32,17 +32,20 @@ def waves(sample: Sample, uses: Uses) -> Iterator[tuple[float, list[Assignment]]
         stick = Yardstick.of(sample.pack, sample.skilled() + sample.random())
         choices, race = weigh_choices(sample, uses, stick), race_openings(sample, stick)
         trials = next_trials(sample, choices, int(share * planned * RESTRICTED) - restricted)
-        imposed = next_openings(sample, race, int(share * planned * OPENINGS) - openings)
+        # What seldom gives a finding comes late, so that a short run spends its time on the rest.
+        late = share**3
+        tried = int((share if race.alike else late / 2) * planned * OPENINGS)
+        imposed = next_openings(sample, race, tried - openings)
         restricted, openings = restricted + len(trials), openings + len(imposed)
         deals = range(min(math.ceil(share * planned * HEAD_START), planned))
-        quotas = dict.fromkeys(sample.rungs, EACH_RUNG)
+        quotas = dict.fromkeys(sample.rungs, late * EACH_RUNG)
         if planned >= FEWEST_FOR_LUCK:
-            quotas[sample.against_random] = AGAINST_RANDOM
+            quotas[sample.against_random] = share * AGAINST_RANDOM
         whole = math.ceil if share == 1 else int
         ladder = [
             task
             for levels, quota in quotas.items()
-            for deal in range(whole(share * planned * quota / teams))
+            for deal in range(whole(planned * quota / teams))
             for task in sample.ladder_games(levels, deal)
         ]
         equals = [make(n) for n in deals for make in (sample.skilled_game, sample.random_game)]

@@ -26,6 +26,7 @@ class Finding(BaseModel):
     weight: float
     estimate: Estimate  # the figure that it rests on
     game: KeptGame  # that shows it
+    to_try: str | None = None  # a command that varies the option for its subject
 
     @property
     def evidence(self) -> str:

@@ -17,6 +17,7 @@ from cwm.analysis.games.orders import Pace, Survey
 from cwm.analysis.games.players import Player
 from cwm.analysis.games.sample import LADDER_FACTOR, Sample
 from cwm.analysis.games.tables import Tables
+from cwm.analysis.stats.reach import usual_moves
 from cwm.analysis.stats.uses import Uses
 from cwm.analysis.summary import Study, summarize
 from cwm.arena.tables.cluster import ClusterPool
@@ -26,7 +27,7 @@ from cwm.game.pack import Pack
 from cwm.runtime.cores import MAX_THREADS
 
 DEFAULT_GAMES = 200
-DEFAULT_SECONDS, DEFAULT_SECONDS_FOR_SEVERAL = 150.0, 270.0  # unless --games is given
+DEFAULT_SECONDS, DEFAULT_SECONDS_FOR_SEVERAL = 150.0, 300.0  # unless --games is given
 TRAINING = 40.0  # processor seconds for a variant
 LEAST_TRAINING = 4.0  # any less is not worth compiling for
 MOST_TRAINING = 1_000_000
@@ -98,6 +99,8 @@ class _Run:
             file, seed = shelf.file(simulations), self._request.seed
             sample = Sample(player.pack, file, seed, self._planned, simulations, solution)
             sample.focus = frozenset(word for name in self._changed() for word in words_in(name))
+            sample.usual_size = not (self._request.games or self._request.seconds)
+            sample.usual_moves = usual_moves(player.pack)
             uses = Uses(player.pack)
             self._play(tables, sample, uses, len(studies))
             studies.append(summarize(sample, uses, player))

@@ -22,6 +22,7 @@ from cwm.report.caveats import capped_games, failures
 from cwm.report.text import counted
 from cwm.runtime.searcher import NETWORK_FAILED
 
+USEFUL_GAMES = 40  # of skilled play: with as many, the usual time was enough
 _VERDICTS = ["dominant", "unused"]  # listed first
 
 
@@ -44,6 +45,7 @@ def summarize(sample: Sample, uses: Uses, player: Player) -> Study:
         course_of(pack, skilled),
     )
     found = findings(evidence)
+    unused = {finding.subject for finding in found if finding.kind == "unused"}
     usages = [usage for game in games for usage in game.usage]
     capped = sum(game.capped for game in games)
     fallbacks = sum(usage.fallbacks for usage in usages)
@@ -69,7 +71,7 @@ def summarize(sample: Sample, uses: Uses, player: Player) -> Study:
         par=stick.par(skilled),
         skilled=_play(skilled, pack, span),
         random=_play(random, pack, span),
-        choices=sorted(map(_choice, evidence.choices), key=_weight),
+        choices=sorted((_choice(c, c.name in unused) for c in evidence.choices), key=_weight),
         course=evidence.course,
         openings=_openings(evidence.race, pack, span),
         never_chosen=_never_chosen(skilled),
@@ -105,7 +107,7 @@ def _disagreements(mismatches: int) -> list[str]:
 
 
 def _shortfall(sample: Sample, played: int) -> list[str]:
-    if not sample.cut_short:
+    if not sample.cut_short or (sample.usual_size and played >= USEFUL_GAMES):
         return []
     done = f"after {played:,} of {counted(sample.planned, 'game')} of skilled play"
     if played == sample.planned:
@@ -149,7 +151,7 @@ def _play(games: list[Played], pack: Pack, span: Span) -> Play:
     )
 
 
-def _choice(choice: choices.Choice) -> Choice:
+def _choice(choice: choices.Choice, unused: bool) -> Choice:
     restricted = {
         mode: Restricted(games=len(trial.games), deals=len(trial.changes), change=trial.change)
         for mode, trial in choice.trials.items()
@@ -158,7 +160,7 @@ def _choice(choice: choices.Choice) -> Choice:
     return Choice(
         name=choice.name,
         moves=len(choice.members),
-        verdict=choice.verdict,
+        verdict="unused" if unused else choice.verdict,
         offered=sum(choice.offered),
         taken=sum(choice.taken),
         take_rate=choice.take_rate,

@@ -143,13 +143,15 @@ def _progress() -> Iterator[run.Progress]:
     """A bar in a terminal, and elsewhere a line now and then."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     with Bar(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
-        task, last = bar.add_task("", total=1), time.monotonic()
+        task, last, said = bar.add_task("", total=1), time.monotonic(), ""
 
         def show(stage: str, share: float) -> None:
-            nonlocal last
+            nonlocal last, said
             bar.update(task, description=plain(stage), completed=share)
-            if not err.is_terminal and time.monotonic() - last >= LOG_SECONDS:
-                last = time.monotonic()
+            # Compiling can take a minute, in which nothing else may be heard.
+            due = time.monotonic() - last >= LOG_SECONDS or (stage != said and "Compil" in stage)
+            if due and not err.is_terminal:
+                last, said = time.monotonic(), stage
                 err.print(plain(stage), soft_wrap=True)
 
         yield show
@@ -163,7 +165,7 @@ def _is_page(path: Path) -> bool:
 def _print_analysis(analysis: Analysis) -> None:
     console.out.print(plain(f"Analysis of {analysis.game}"), style="bold")
     _print_findings(analysis, text.SHOWN_FINDINGS)
-    console.out.print(f"\n{text.method(analysis)}", style="dim")
+    console.out.print(f"\n{text.RANGES}", style="dim")
     _print_sections(text.sections(analysis).values())
 
 
@@ -171,7 +173,7 @@ def _print_comparison(comparison: Comparison) -> None:
     console.out.print(plain(versus.title(comparison)), style="bold")
     for conclusion in comparison.conclusions or [versus.NOTHING_DIFFERS]:
         console.out.print(plain(f"\n{conclusion}"))
-    console.out.print(plain(f"\n{versus.method(comparison)}"), style="dim")
+    console.out.print(f"\n{text.RANGES}", style="dim")
     _print_sections(versus.sections(comparison).values())
     for name, analysis in zip(comparison.names, comparison.variants, strict=True):
         console.out.print(plain(f"\nFindings with {name}"), style="bold cyan")
@@ -186,7 +188,10 @@ def _print_findings(analysis: Analysis, most: int) -> None:
         console.out.print(plain(f"{gap}{number}. {finding.headline}"), style="bold")
         if number <= most:
             console.out.print(plain(finding.evidence))
-            console.out.print(plain(finding.game.command), style="dim", soft_wrap=True)
+            commands = {text.TO_SEE: finding.game.command, text.TO_TRY: finding.to_try}
+            for purpose, line in commands.items():
+                if line:
+                    console.out.print(plain(f"{purpose}: {line}"), style="dim", soft_wrap=True)
     if not analysis.findings:
         console.out.print(f"\n{text.nothing_found(analysis)}")
     if questions := text.still_open(analysis):
@@ -196,6 +201,6 @@ def _print_findings(analysis: Analysis, most: int) -> None:
 def _print_sections(sections: Iterable[text.Section]) -> None:
     for section in sections:
         console.out.print(plain(f"\n{section.title}"), style="bold cyan")
-        console.out.print(section.note, style="dim" if section.grid else None)
+        console.out.print(plain(section.note), style="dim" if section.grid else None)
         if section.grid:
             print_grid(section.grid)

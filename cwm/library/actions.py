@@ -84,7 +84,8 @@ def _listed(path: Path) -> list[str]:
     return names
 
 
-def _gathered(stepper: Stepper, spare: int) -> list[str]:
+def moves_met(stepper: Stepper) -> MoveNames:
+    """The players' moves that seeded play comes upon."""
     pack = stepper.pack
 
     def gather() -> MoveNames:
@@ -92,7 +93,11 @@ def _gathered(stepper: Stepper, spare: int) -> list[str]:
             log.info("%s: still playing to find the moves, which is done once.", pack.label)
         return found
 
-    found = stored(pack, MoveNames, gather)
+    return stored(pack, MoveNames, gather)
+
+
+def _gathered(stepper: Stepper, spare: int) -> list[str]:
+    pack, found = stepper.pack, moves_met(stepper)
     if len(found.names) > MAX_NAMES:
         problem = f"{pack.label} has over {MAX_NAMES:,} different moves, too many to number each."
         if not spare:

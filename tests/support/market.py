@@ -5,7 +5,7 @@ from cwm.game.pack import Pack
 from cwm.game.settings import Settings
 
 _MODEL = """
-from options import head_start, players, ruby
+from options import head_start, jade_from, players, ruby
 WORTH = {"takeRuby": ruby, "takeOpal": 3, "takeJade": 3, "takeOnyx": 3}
 TURNS = 3 * players
 def get_initial_state(): return {"turn": 0, "points": [head_start] + [0] * (players - 1)}
@@ -13,7 +13,8 @@ def get_current_player(s):
     return s["turn"] % players if s["turn"] < TURNS else -1 if s["turn"] < TURNS + players else -4
 def get_legal_actions(s):
     mover = get_current_player(s)
-    return list(WORTH) if mover >= 0 else ["0", "2", "4"] if mover == -1 else []
+    cards = [card for card in WORTH if card != "takeJade" or s["turn"] >= jade_from]
+    return cards if mover >= 0 else ["0", "2", "4"] if mover == -1 else []
 def apply_action(s, action):
     points = list(s["points"])
     points[s["turn"] % players] += WORTH[action] if action in WORTH else int(action)
@@ -34,6 +35,7 @@ MARKET = Pack(
         options={
             "players": {"default": 2, "min": 1, "max": 7},
             "ruby": {"default": 3, "min": -9, "max": 9},
+            "jade_from": {"default": 0, "min": 0, "max": 99},
             "head_start": {"default": 0, "min": 0, "max": 9},
         },
     ),

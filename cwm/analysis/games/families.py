@@ -28,6 +28,10 @@ class Family(NamedTuple):
     def words(self) -> list[str]:
         return words_in(self.move) or list(filter(None, (self.verb, self.noun)))
 
+    def named_in(self, words: Collection[str]) -> bool:
+        """Whether its last word is among these, as `buy chest` is named in `chest_cost`."""
+        return any(word in words for word in self.words[-1:])
+
     def name(self, members: Collection[str]) -> str:
         """Its shortest member, with a star for each part that can differ: `build farm *`."""
         shortest = min(members, key=lambda move: (len(move), move))

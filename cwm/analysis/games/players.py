@@ -70,7 +70,8 @@ def affordable(pack: Pack, pace: Pace | None, seconds: float) -> int:
     """The power of two of simulations a move at which a skilled game takes about `seconds`."""
     if pace is None or not pace.choices:
         return FEWEST_SIMULATIONS
-    fitting = pace.speed * (seconds - 2 * pace.game_seconds) / pace.choices
+    # Less search than the rules themselves cost would weaken the player and gain few games.
+    fitting = pace.speed * max(seconds - 2 * pace.game_seconds, pace.game_seconds) / pace.choices
     needed = 0 if pack.network else min(SIMULATIONS_A_MOVE * pace.width, MOST_FOR_WIDTH)
     return min(
         1 << int(math.log2(max(fitting, 1.5 * needed, FEWEST_SIMULATIONS))), MOST_SIMULATIONS

@@ -31,11 +31,13 @@ class Sample:
     simulations: int
     solution: Solution | None
     focus: frozenset[str] = frozenset()  # words for the moves that the designer is asking about
+    usual_moves: frozenset[str] = frozenset()  # of the default game, if this is a variant
     games: dict[str, Played] = field(default_factory=dict)  # by id
     cut_short: bool = False  # by the clock
+    usual_size: bool = False  # nobody asked for a number of games or seconds
 
     def asks_about(self, family: Family) -> bool:
-        return not self.focus.isdisjoint(family.words[-1:])
+        return family.named_in(self.focus)
 
     def skilled_game(self, deal: int) -> Assignment:
         return self._between_equals("skilled", deal, self.simulations)

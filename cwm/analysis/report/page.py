@@ -41,7 +41,7 @@ def analysis_page(study: Study) -> str:
         for key, draws in drawings.items()
         if key in sections
     }
-    figures["choices"] = _choices([(c.name, analysis, c) for c in plots.tested(analysis)])
+    figures["choices"] = _choices(text.shown_choices(analysis)[: plots.PLOTTED_CHOICES])
     if course := analysis.course:
         wanted = {
             plots.winner_chances: course.winner_chances,
@@ -53,7 +53,6 @@ def analysis_page(study: Study) -> str:
         "analysis.html.j2",
         title=f"Analysis of {analysis.game}",
         analysis=analysis,
-        method=text.method(analysis),
         sections=sections,
         figures=figures,
         showcases=_showcases(study),
@@ -70,7 +69,6 @@ def comparison_page(comparison: Comparison) -> str:
         title=versus.title(comparison),
         comparison=comparison,
         conclusions=comparison.conclusions or [versus.NOTHING_DIFFERS],
-        method=versus.method(comparison),
         sections=versus.sections(comparison),
         figures=figures,
         moves_of=lambda analysis: text.sections(analysis).get("choices"),
@@ -78,8 +76,7 @@ def comparison_page(comparison: Comparison) -> str:
 
 
 def _render(template: str, **values: Any) -> str:
-    words = {"nothing_found": text.nothing_found, "still_open": text.still_open}
-    return render_page(template, shown=text.SHOWN_FINDINGS, **words, **values)
+    return render_page(template, text=text, **values)
 
 
 def _plot(draw: Callable[[Axes], None], height: float = 2.9) -> Markup:
@@ -87,7 +84,8 @@ def _plot(draw: Callable[[Axes], None], height: float = 2.9) -> Markup:
 
 
 def _choices(rows: Sequence[tuple[str, Analysis, Choice]]) -> list[Markup]:
-    draws = (plots.take_rates, plots.restricted) if rows else ()
+    tested = any(choice.barred or choice.always for *_, choice in rows)
+    draws = [plots.take_rates] * bool(rows) + [plots.restricted] * tested
     return [_plot(partial(draw, rows), 1.2 + 0.28 * len(rows)) for draw in draws]
 
 

@@ -17,16 +17,7 @@ PLOTTED_CHOICES = 16
 _MAX_BINS = 30
 _MAX_LABEL = 24
 _TIMES = np.linspace(0, 1, STEPS + 1)
-_MODES = {"barred": "If barred", "always": "If always taken"}
-
-
-def tested(analysis: Analysis) -> list[Choice]:
-    """Those with a verdict, and then those that a player misses most."""
-    found = [choice for choice in analysis.choices if choice.barred]
-    found.sort(
-        key=lambda c: (c.verdict in ("fair", "open"), c.barred.change.high if c.barred else 0)
-    )
-    return found[:PLOTTED_CHOICES]
+_MODES = {"barred": "Never takes it", "always": "Always takes it"}
 
 
 def restricted(rows: Sequence[tuple[str, Analysis, Choice]], axes: Axes) -> None:
@@ -43,7 +34,7 @@ def restricted(rows: Sequence[tuple[str, Analysis, Choice]], axes: Axes) -> None
     for row, (_, analysis, _) in enumerate(rows):
         axes.vlines(analysis.par * wins, row - 0.5, row + 0.5, color=MUTED, lw=1)
     _rows(axes, [label for label, *_ in rows])
-    axes.set_xlabel(f"{'Games won' if wins else 'Change in return'} (the line: no restriction)")
+    axes.set_xlabel(f"{'Games won' if wins else 'Change in score'} (the line: a free choice)")
     if wins:
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     _legend(axes)
@@ -77,7 +68,7 @@ def scores(course: Course, axes: Axes) -> None:
         axes.bar(values, counts / counts.sum(), 0.8 * min(np.diff(values), default=1))
     else:
         axes.hist(values, _MAX_BINS, weights=counts / counts.sum())
-    axes.set(xlabel="Return at the end of the game", ylabel="Players")
+    axes.set(xlabel="Score at the end of the game", ylabel="Players")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y")
 
@@ -102,7 +93,7 @@ def balance(analysis: Analysis, axes: Axes) -> None:
     if rates:
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set_xticks(range(len(labels)), labels, rotation=30 * (len(labels) > 5))
-    axes.set_ylabel("Games won" if rates else "Mean return")
+    axes.set_ylabel("Games won" if rates else "Average score")
     _finish(axes)
 
 
@@ -123,7 +114,7 @@ def branching(analysis: Analysis, axes: Axes) -> None:
     for name, play in plays(analysis).items():
         widths = play.branching_by_move
         axes.plot(range(1, len(widths) + 1), widths, label=name)
-    axes.set(xlabel="Move number", ylabel="Legal moves")
+    axes.set(xlabel="Move number", ylabel="Choices")
     axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _finish(axes)
@@ -131,8 +122,12 @@ def branching(analysis: Analysis, axes: Axes) -> None:
 
 def openings(analysis: Analysis, axes: Axes) -> None:
     best = analysis.openings[:SHOWN_MOVES]
-    _dots(axes, [opening.move for opening in best], [opening.mean_return for opening in best])
-    axes.set_xlabel("The opener's mean return")
+    wins = analysis.measure == "wins"
+    results = [opening.score if wins and opening.score else opening.mean_return for opening in best]
+    _dots(axes, [opening.move for opening in best], results)
+    axes.set_xlabel("Games won by the opener" if wins else "The opener’s average score")
+    if wins:
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 def ladder(analysis: Analysis, axes: Axes) -> None:
@@ -141,11 +136,11 @@ def ladder(analysis: Analysis, axes: Axes) -> None:
     results = [rung.mean_return if alone else rung.score or rung.mean_return for rung in rungs]
     if alone:
         _dots(axes, [level(rung.simulations) for rung in rungs], results)
-        axes.set(xlabel="Mean return", ylabel="Simulations a move")
+        axes.set(xlabel="Average score", ylabel="Simulations a move")
         return
     _dots(axes, [f"{level(r.simulations)} against {level(r.against)}" for r in rungs], results)
     axes.axvline(1 / len(analysis.teams), color=MUTED, linestyle=":")
-    axes.set(xlim=(0, 1.02), xlabel="The deeper search's score")
+    axes.set(xlim=(0, 1.02), xlabel="Games won by the deeper thinker")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
@@ -175,7 +170,7 @@ def _finish(axes: Axes) -> None:
 
 def _over_time(axes: Axes, chances: str | None) -> None:
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["Start", "", "Halfway", "", "End"])
-    axes.set_ylabel(chances or "Expected return")
+    axes.set_ylabel(chances or "Expected score")
     if chances:
         axes.set_ylim(-0.02, 1.02)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

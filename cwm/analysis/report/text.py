@@ -1,5 +1,7 @@
 """An analysis as tables and sentences, the same in the terminal and on the page."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cwm.analysis.games.orders import RANDOM
@@ -10,12 +12,17 @@ from cwm.analysis.words import number, share, side, win_rate
 from cwm.report.grid import NOTHING, Grid
 from cwm.report.text import counted
 
+FEWEST_OFFERS = 8  # turns in all the games, for a move to be shown
 SHOWN_MOVES, SHOWN_CHOICES, SHOWN_FINDINGS = 10, 30, 5
-VERDICTS = {"dominant": "too strong", "unused": "unused", "fair": "", "open": "?"}
+VERDICTS = {"dominant": "too strong", "unused": "unused", "fair": "fair", "open": "unclear"}
+METHOD = "How this was measured"
+TO_SEE, TO_TRY = "To watch such a game", "To find a better value"
 RANGES = (
-    "Figures come from a sample of games. The range in brackets, or after ±, is where the true"
-    " figure very likely lies (95%)."
+    "All this comes from games between computer players, so each figure is an estimate. The true"
+    " one very likely (95%) lies in the range in brackets, which more games would narrow."
 )
+DOTS = "A dot or a bar is the best estimate, and the line through it is its range."
+_RANGE = re.compile(r"(\([-+]?[\d.]+%?(?: to |–)[-+]?[\d.]+%?\))")
 
 
 @dataclass(frozen=True)
@@ -25,11 +32,21 @@ class Section:
     grid: Grid | None = None
 
 
+def pieces(sentence: str) -> list[str]:
+    """Every second one is a range in brackets, which a page plays down."""
+    return _RANGE.split(sentence)
+
+
 def method(analysis: Analysis) -> str:
     return (
         f"Skilled play is {player(analysis)}. {counted(analysis.games, 'game')} in all, seed"
-        f" {analysis.seed}, {analysis.tier} tier. {RANGES}"
+        f" {analysis.seed}, {analysis.tier} tier. {limits([analysis])}"
     )
+
+
+def limits(analyses: Sequence[Analysis]) -> str:
+    more = " The time ran out with games still to play, and the same command plays on."
+    return "Stronger players may find another balance." + more * any(a.cut_short for a in analyses)
 
 
 def player(analysis: Analysis) -> str:
@@ -69,6 +86,7 @@ def sections(analysis: Analysis) -> dict[str, Section]:
         "unchosen": _unchosen(analysis),
         "ladder": _ladder(analysis),
         "equilibrium": _equilibrium(analysis),
+        "method": Section(METHOD, method(analysis)),
     }
     return {key: section for key, section in found.items() if section}
 
@@ -87,15 +105,42 @@ def outcome(analysis: Analysis, restricted: Restricted) -> Estimate:
 def brief_outcome(analysis: Analysis, restricted: Restricted | None) -> str:
     if restricted is None:
         return NOTHING
-    value, margin = outcome(analysis, restricted).value, restricted.change.width / 2
-    if analysis.measure == "wins":
-        return f"{value:.0%} ±{100 * margin:.0f}"
-    return f"{value:+z.2f} ±{margin:.2f}"
+    result = outcome(analysis, restricted)
+    if analysis.measure != "wins":
+        return number(result, "+z.1f" if restricted.change.width >= 1 else "+z.2f")
+    return f"{result.value:.0%} ({100 * (result.low or 0):.0f}–{100 * (result.high or 0):.0f})"
+
+
+def choices_grid(first: str, rows: Sequence[tuple[str, Analysis, Choice]]) -> Grid:
+    """What matters most is on the left, where a phone shows it."""
+    what = "Wins" if all(analysis.measure == "wins" for _, analysis, _ in rows) else "Gain"
+    return Grid(
+        [first, "Verdict", "Taken", f"{what} if never", "If always", "Offered", "Early/mid/late %"],
+        [
+            [
+                name,
+                VERDICTS[choice.verdict],
+                f"{choice.take_rate.value:.0%}",
+                brief_outcome(analysis, choice.barred),
+                brief_outcome(analysis, choice.always),
+                f"{choice.offered / analysis.skilled.games:.1f}",
+                by_stage(choice),
+            ]
+            for name, analysis, choice in rows
+        ],
+    )
+
+
+def shown_choices(analysis: Analysis) -> list[tuple[str, Analysis, Choice]]:
+    common = [choice for choice in analysis.choices if choice.offered >= FEWEST_OFFERS]
+    return [(choice.name, analysis, choice) for choice in common[:SHOWN_CHOICES]]
 
 
 def by_stage(choice: Choice) -> str:
     stages = zip(choice.taken_by_stage, choice.offered_by_stage, strict=True)
-    return " ".join(f"{taken / offered:.0%}" if offered else NOTHING for taken, offered in stages)
+    return "/".join(
+        f"{100 * taken / offered:.0f}" if offered else NOTHING for taken, offered in stages
+    )
 
 
 def level(simulations: int) -> str:
@@ -108,41 +153,31 @@ def sides(analysis: Analysis) -> dict[str, int]:
 
 
 def _choices(analysis: Analysis) -> Section | None:
-    if not analysis.choices:
+    if not (shown := shown_choices(analysis)):
         return None
-    effect = "the change in return for one player"
-    if analysis.measure == "wins":
-        effect = f"the games won, usually {analysis.par:.0%}, by one player"
+    wins = analysis.measure == "wins"
     note = (
-        "“Offered” counts the turns in a game at which a move is one of the choices, and “Taken” is"
-        " the share of those in which skilled players make it. The last two columns give"
-        f" {effect} who may never make it, or who always does. A * stands for anything, and ? for"
-        " too few games to judge."
+        "“Taken” is how often skilled players make a move when they can. To see what it is worth,"
+        " one player was told never to make it, or always to, while the others chose freely. "
     )
-    if len(analysis.choices) > SHOWN_CHOICES:
-        note += f" These are {SHOWN_CHOICES} of {len(analysis.choices)}."
-    rows = [
-        [
-            choice.name,
-            VERDICTS[choice.verdict],
-            f"{choice.offered / analysis.skilled.games:.1f}",
-            f"{choice.take_rate.value:.0%}",
-            by_stage(choice),
-            brief_outcome(analysis, choice.barred),
-            brief_outcome(analysis, choice.always),
-        ]
-        for choice in analysis.choices[:SHOWN_CHOICES]
-    ]
-    header = ["Move", "Verdict", "Offered", "Taken", "Early, mid, late", "If barred", "If always"]
-    return Section("Cards and moves", note, Grid(header, rows))
+    note += (
+        f"The further “if never” falls below an even {analysis.par:.0%}, the more it is needed."
+        if wins
+        else "The further “if never” falls below 0, the more it is needed."
+    )
+    note += (
+        " “Offered” counts the turns in a game that allow it, and the last column is “Taken” in"
+        " each third of a game. A * stands for any word, and a dash for what was not measured."
+    )
+    if len(analysis.choices) > len(shown):
+        note += f" These are {len(shown)} of {len(analysis.choices)}."
+    return Section("Cards and moves", note, choices_grid("Move", shown))
 
 
 def _course(analysis: Analysis) -> Section | None:
     if not (course := analysis.course):
         return None
-    note = (
-        f"Different games among the {analysis.skilled.games:,} skilled: {course.distinct_games:,}."
-    )
+    note = f"{course.distinct_games:,} of the {analysis.skilled.games:,} skilled games differ."
     if course.lead_changes:
         quarter, half = (share(course.favourite_wins[STEPS // part]) for part in (4, 2))
         note = (
@@ -173,11 +208,14 @@ def _balance(analysis: Analysis) -> Section | None:
         wins = {f"{name} wins": share(won) for name, won in rates if won}
         if play.draw_rate:
             wins["Draws"] = share(play.draw_rate)
-        returns = {f"Player {s.seat} return": number(s.mean_return) for s in play.seats}
+        returns = {f"Player {s.seat} score": number(s.mean_return) for s in play.seats}
+        if _only_wins_count(analysis):
+            return cells | wins
         return cells | (returns | wins if analysis.cooperative else wins | returns)
 
     grid = side_by_side({name: column(play) for name, play in plays(analysis).items()})
-    return Section("Balance", "The same player sits in every seat.", grid) if grid else None
+    note = "Equally good players sit in every seat, so a gap beyond the ranges is the game's own."
+    return Section("Balance", note, grid) if grid else None
 
 
 def _length(analysis: Analysis) -> Section | None:
@@ -186,13 +224,13 @@ def _length(analysis: Analysis) -> Section | None:
         return {
             "Moves a game": number(play.length, ".1f"),
             "Shortest to longest": f"{min(play.lengths):,} to {max(play.lengths):,}",
-            "Legal moves a turn": number(play.branching, ".1f"),
-            "Most legal moves": f"{play.most_moves:,}",
+            "Choices at a move": number(play.branching, ".1f"),
+            "Most choices": f"{play.most_moves:,}",
         }
 
     grid = side_by_side({name: column(play) for name, play in plays(analysis).items()})
     return (
-        Section("Length and branching", "Chance events are not counted as moves.", grid)
+        Section("Length and choices", "Dice and draws are not counted as moves.", grid)
         if grid
         else None
     )
@@ -202,13 +240,13 @@ def _openings(analysis: Analysis) -> Section | None:
     if not analysis.openings:
         return None
     note = (
-        "Each first choice is imposed, and skilled play follows. Close rivals for the best get the"
-        " most games, and one that did well in only a few games is not ranked high for that."
+        "The first player was made to open with each move in turn. Close rivals for the best got"
+        " the most games. Where the ranges overlap, the order may be luck."
     )
     if len(analysis.openings) > SHOWN_MOVES:
         note += f" These are the best {SHOWN_MOVES} of {len(analysis.openings):,} tried."
     rows = [(o.move, o.games, o.score, o.mean_return) for o in analysis.openings[:SHOWN_MOVES]]
-    return Section("Best openings", note, _results("Move", rows))
+    return Section("Best openings", note, _results(analysis, "Move", rows))
 
 
 def _unchosen(analysis: Analysis) -> Section | None:
@@ -225,17 +263,22 @@ def _unchosen(analysis: Analysis) -> Section | None:
 def _ladder(analysis: Analysis) -> Section | None:
     if not analysis.ladder:
         return None
-    note = "What more search buys."
+    note = (
+        "Does thinking pay? A player tries out lines of play, called simulations, before it moves."
+    )
     if len(analysis.teams) > 1:
-        note += f" Seats rotate, so equal players would score {1 / len(analysis.teams):.0%}."
+        note += (
+            " Here it meets one who tries fewer. If thinking did not help, it would win"
+            f" {1 / len(analysis.teams):.0%}."
+        )
     versus = "{} against {}" if len(analysis.teams) > 1 else "{}"
     if (luck := analysis.against_random) and luck.score and len(analysis.teams) > 1:
-        note += f" Against random moves the skilled player scores {share(luck.score)}."
+        note += f" Against random moves the skilled player wins {share(luck.score)}."
     rows = [
         (versus.format(level(r.simulations), level(r.against)), r.games, r.score, r.mean_return)
         for r in analysis.ladder
     ]
-    return Section("Skill ladder", note, _results("Simulations a move", rows))
+    return Section("Skill ladder", note, _results(analysis, "Simulations a move", rows))
 
 
 def side_by_side(columns: dict[str, dict[str, str]]) -> Grid | None:
@@ -245,12 +288,18 @@ def side_by_side(columns: dict[str, dict[str, str]]) -> Grid | None:
     return Grid(["", *columns], rows) if rows else None
 
 
-def _results(first: str, rows: list[tuple[str, int, Estimate | None, Estimate]]) -> Grid:
-    scored = rows[0][2] is not None
+def _only_wins_count(analysis: Analysis) -> bool:
+    return analysis.measure == "wins" and not analysis.cooperative
+
+
+def _results(
+    analysis: Analysis, first: str, rows: list[tuple[str, int, Estimate | None, Estimate]]
+) -> Grid:
+    won, scored = rows[0][2] is not None, not _only_wins_count(analysis)
     return Grid(
-        [first, "Games", *["Score"] * scored, "Mean return"],
+        [first, "Games", *["Wins"] * won, *["Average score"] * scored],
         [
-            [name, f"{games:,}", *([share(score)] if score else []), number(mean_return)]
-            for name, games, score, mean_return in rows
+            [name, f"{games:,}", *([share(wins)] if wins else []), *[number(score)] * scored]
+            for name, games, wins, score in rows
         ],
     )

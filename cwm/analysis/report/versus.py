@@ -2,18 +2,16 @@
 
 from cwm.analysis.compare import Comparison, difference
 from cwm.analysis.report.text import (
-    RANGES,
-    VERDICTS,
+    METHOD,
     Section,
-    brief_outcome,
-    by_stage,
+    choices_grid,
+    limits,
     player,
     side_by_side,
     sides,
 )
 from cwm.analysis.results import Analysis, Choice
 from cwm.analysis.words import listed, number, quoted, share
-from cwm.report.grid import Grid
 
 NOTHING_DIFFERS = "No difference stands out in these games."
 
@@ -31,7 +29,7 @@ def method(comparison: Comparison) -> str:
         f"Skilled play{f' with {listed(names, 16)}' * (len(players) > 1)} is {text}."
         for text, names in players.items()
     )
-    return f"All play the same deals. {skill} {RANGES}"
+    return f"All play the same deals. {skill} {limits(comparison.variants)}"
 
 
 def rows_of(comparison: Comparison, move: str) -> list[tuple[str, Analysis, Choice]]:
@@ -55,10 +53,11 @@ def sections(comparison: Comparison) -> dict[str, Section]:
         figure = change.figure.removeprefix("the ").capitalize()
         changes.setdefault(change.variant, {})[figure] = difference(change)
     if changes:
-        note = "A range that holds 0 may be no change at all."
+        note = "Where a range runs from below 0 to above it, there may be no change at all."
         found["changes"] = Section(
             f"Changes from {comparison.names[0]}", note, side_by_side(changes)
         )
+    found["method"] = Section(METHOD, method(comparison))
     return found
 
 
@@ -67,22 +66,10 @@ def _move(comparison: Comparison, move: str) -> Section:
     wins = all(analysis.measure == "wins" for _, analysis, _ in rows)
     note = (
         "How often skilled players take it when it is on offer, and"
-        f" {'the games won by' if wins else 'the change in return for'} one player who may never"
+        f" {'the games won by' if wins else 'the change in score for'} one player who may never"
         " take it, or who always does."
     )
-    cells = [
-        [
-            name,
-            VERDICTS[choice.verdict] or choice.verdict,
-            f"{choice.take_rate.value:.0%}",
-            by_stage(choice),
-            brief_outcome(analysis, choice.barred),
-            brief_outcome(analysis, choice.always),
-        ]
-        for name, analysis, choice in rows
-    ]
-    header = ["", "Verdict", "Taken", "Early, mid, late", "If barred", "If always"]
-    return Section(quoted(move), note, Grid(header, cells))
+    return Section(quoted(move), note, choices_grid("", rows))
 
 
 def _balance(analysis: Analysis) -> dict[str, str]:
@@ -92,7 +79,7 @@ def _balance(analysis: Analysis) -> dict[str, str]:
         if won := play.seats[seat].win_rate:
             cells[f"{name} wins"] = share(won)
         if analysis.measure == "return":
-            cells[f"{name} return"] = number(play.seats[seat].mean_return)
+            cells[f"{name} score"] = number(play.seats[seat].mean_return)
     if play.draw_rate:
         cells["Draws"] = share(play.draw_rate)
     if play.length:

@@ -31,7 +31,9 @@ FEWEST_DEALS = 4  # for a restriction's result to be shown
 ENOUGH_GAMES = 24  # for it to be called fair
 MOSTLY, AT_EVERY_STAGE, RARELY = 0.7, 0.6, 0.1  # shares of the turns that offer it
 EARLY_SHARE = 0.15  # of its offers: the goal of a game comes within reach only later
+FOCUS = 8  # times the games, for a move that a changed option names
 STAGE_SHARE = 0.1  # of its offers, for a stage to count
+DOING_NOTHING = frozenset(["nothing", "none", "pass", "skip", "decline", "end", "done"])
 
 
 @dataclass
@@ -129,8 +131,11 @@ class Choice:
 
     @cached_property
     def neglected(self) -> bool:
+        """It is no fault that players pass seldom, or end a phase only when they must."""
         rare = min(RARELY, self.blind_rate / 3)
-        return len(self.uses) >= FEWEST_GAMES and self.take_rate.value <= rare
+        put_off = sum(use.forced for use in self.all_uses) > RARELY * sum(self.offered)
+        idle = put_off or self.family.named_in(DOING_NOTHING)
+        return len(self.uses) >= FEWEST_GAMES and self.take_rate.value <= rare and not idle
 
 
 def weigh_choices(sample: Sample, uses: Uses, stick: Yardstick) -> list[Choice]:
@@ -155,7 +160,7 @@ def weigh_choices(sample: Sample, uses: Uses, stick: Yardstick) -> list[Choice]:
 def next_trials(sample: Sample, choices: Sequence[Choice], games: int) -> list[Assignment]:
     """About `games` more restricted games, most of them where a verdict hangs on the answer."""
     trials = [
-        (trial, interest * (3 if sample.asks_about(choice.family) and not choice.follows else 1))
+        (trial, interest * FOCUS ** (sample.asks_about(choice.family) and not choice.follows))
         for choice in choices
         for mode, trial in choice.trials.items()
         if (interest := _interest(choice, mode))
@@ -185,7 +190,7 @@ def _interest(choice: Choice, mode: Mode) -> float:
     if choice.neglected and undecided:
         return (2 if choice.follows else 8) / (1 if mode == "always" else 4)
     if mode == "barred":
-        return 0 if trial.known_to(SMALL) else 1
+        return 0 if trial.known_to(SMALL) else 2 if choice.is_a_real_choice else 0.25
     if not choice.is_a_real_choice or trial.within(-math.inf, LARGE):
         return 0
     return 8 if choice.beats_skill and undecided else 2 if trial.size >= LARGE else 0.5

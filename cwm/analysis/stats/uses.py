@@ -29,6 +29,7 @@ class Use:
     taken: list[int] = field(default_factory=lambda: [0] * STAGES)
     blind: float = 0.0  # the turns in which random picks would have taken it
     ousted: int = 0  # other moves that were on offer when it was taken, and not made in that turn
+    forced: int = 0  # turns in which it was made for want of any other move
     first_taken: int | None = None  # steps of the game
     first_passed: int | None = None
 
@@ -91,9 +92,10 @@ class Uses:
         uses, turns = [Use() for _ in self._pack.teams], self._turns[game]
         for number, turn in enumerate(turns):
             offers = [move for move in turn if 0 < _counts(move.menu)[family] < len(move.menu)]
+            use, stage = uses[self._team_of[turn[0].seat]], STAGES * number // len(turns)
+            use.forced += any(_counts(move.menu)[family] == len(move.menu) for move in turn)
             if not offers:
                 continue
-            use, stage = uses[self._team_of[turn[0].seat]], STAGES * number // len(turns)
             missed, rivals = 1.0, set[str]()
             for move in offers:
                 missed *= 1 - _counts(move.menu)[family] / len(move.menu)

@@ -1,0 +1,83 @@
+"""Findings and comparisons, on a game whose faults are put there by its options."""
+
+import shlex
+
+import pytest
+
+from cwm.analysis.games.families import Family, families_of
+from support.cli import run_cwm
+from support.market import MARKET
+from support.tables import saved
+
+QUICK = "--games", 24, "--sims", 8, "--jobs", 1
+
+
+@pytest.fixture(scope="module")
+def market(tmp_path_factory):
+    return saved(MARKET, tmp_path_factory.mktemp("market"))
+
+
+@pytest.fixture(scope="module")
+def varied(market):
+    page = market.parent / "varied.html"
+    result = run_cwm("analyze", market, "--vary", "ruby=-3,3,9", *QUICK, "--out", page, "--json")
+    assert result.exit_code == 0, result.stderr
+    return result.json, page.read_text(encoding="utf-8")
+
+
+def about_moves(analysis):
+    findings = [(finding["kind"], finding["subject"]) for finding in analysis["findings"]]
+    return [finding for finding in findings if finding[0] in ("dominant", "unused")]
+
+
+def test_a_card_is_useless_then_fair_then_too_strong(varied):
+    comparison, page = varied
+    poor, fair, rich = comparison["variants"]
+    assert [each["options"]["ruby"] for each in (poor, fair, rich)] == [-3, 3, 9]
+    assert about_moves(poor) == [("unused", "takeRuby")]
+    assert about_moves(fair) == []
+    assert (rich["findings"][0]["kind"], rich["findings"][0]["subject"]) == ("dominant", "takeRuby")
+    verdicts = "hardly ever worth taking with ruby=-3; fair with ruby=3; too strong with ruby=9"
+    assert comparison["conclusions"][0] == f"“takeRuby” is {verdicts}."
+    assert verdicts in page
+
+
+def test_a_finding_names_a_game_that_replays(varied):
+    finding = varied[0]["variants"][2]["findings"][0]
+    replay = run_cwm(*shlex.split(finding["game"]["command"])[1:])
+    assert replay.exit_code == 0 and "takeRuby" in replay.stdout
+
+
+def test_a_finding_says_which_option_to_vary(varied, market):
+    finding = varied[0]["variants"][2]["findings"][0]
+    assert shlex.split(finding["to_try"]) == ["cwm", "analyze", str(market), "--vary", "ruby=3,6,9"]
+
+
+def test_a_card_that_never_comes_up_is_unused(market):
+    result = run_cwm("analyze", f"{market}:jade_from=99", "--games", 32, *QUICK[2:], "--json")
+    assert about_moves(result.json) == [("unused", "takeJade")]
+
+
+def test_two_packs_show_that_a_repair_took_a_seats_edge_away(market, tmp_path):
+    before = saved(MARKET, tmp_path)
+    result = run_cwm("analyze", f"{before}:head_start=4", market, *QUICK, "--json")
+    seats = [
+        [finding["subject"] for finding in analysis["findings"] if finding["kind"] == "seat"]
+        for analysis in result.json["variants"]
+    ]
+    assert seats == [["player 0"], []]
+    wins = result.json["changes"][0]
+    assert wins["figure"] == "player 0's share of wins"
+    assert wins["sure"] and wins["difference"]["high"] < 0
+
+
+@pytest.mark.parametrize("vary", ["ruby", "ruby=", "ruby=1,1", "ruby=99", "opal=1,2"])
+def test_a_bad_vary_is_refused_before_any_game(market, tmp_path, vary):
+    result = run_cwm("analyze", market, "--vary", vary, "--out", tmp_path / "page.html")
+    assert result.exit_code == 2 and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("move", ["build farm e4", "buildFarm(e4)", "BUILD_FARM:12"])
+def test_a_move_belongs_to_the_families_of_its_words(move):
+    broader = {Family(verb="build"), Family(verb="build", noun="farm")}
+    assert families_of(move) == {Family(move=move), *broader}
