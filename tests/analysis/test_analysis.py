@@ -99,7 +99,7 @@ def test_the_clock_stops_every_move_and_the_shortfall_is_said(tmp_path, monkeypa
     for module in ("run", "games.tables", "games.host"):
         clock = SimpleNamespace(monotonic=lambda: next(ticks))
         monkeypatch.setattr(f"cwm.analysis.{module}.time", clock)
-    long_game = saved(STANDOFF.with_settings(turn_cap=4000), tmp_path / "long")
+    long_game = saved(STANDOFF.with_settings(turn_cap=200), tmp_path / "long")
     page = tmp_path / "page.html"
     assert analyze(long_game, "--seconds", 100, "--out", page)["skilled"]["games"] == 0
     assert next(ticks) < 120

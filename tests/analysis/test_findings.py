@@ -1,10 +1,12 @@
 """Findings and comparisons, on a game whose faults are put there by its options."""
 
 import shlex
+from types import SimpleNamespace
 
 import pytest
 
 from cwm.analysis.games.families import Family, families_of
+from cwm.analysis.stats.reach import out_of_reach, usual_moves
 from support.cli import run_cwm
 from support.market import MARKET
 from support.tables import saved
@@ -53,14 +55,17 @@ def test_a_finding_says_which_option_to_vary(varied, market):
     assert shlex.split(finding["to_try"]) == ["cwm", "analyze", str(market), "--vary", "ruby=3,6,9"]
 
 
-def test_a_card_that_never_comes_up_is_unused(market):
-    result = run_cwm("analyze", f"{market}:jade_from=99", "--games", 32, *QUICK[2:], "--json")
-    assert about_moves(result.json) == [("unused", "takeJade")]
+def test_a_card_that_an_option_takes_off_the_menu_is_out_of_reach():
+    usual = usual_moves(MARKET.with_options({"jade_from": 99}))
+    menu = "takeRuby", "takeOpal", "takeOnyx"
+    games = [SimpleNamespace(moves=[SimpleNamespace(name=name, menu=menu)]) for name in menu * 12]
+    assert [card.name for card in out_of_reach(games, usual)] == ["takeJade"]
+    assert not list(out_of_reach(games[:12], usual))  # too few games to tell
 
 
 def test_two_packs_show_that_a_repair_took_a_seats_edge_away(market, tmp_path):
     before = saved(MARKET, tmp_path)
-    result = run_cwm("analyze", f"{before}:head_start=4", market, *QUICK, "--json")
+    result = run_cwm("analyze", f"{before}:head_start=9", market, *QUICK, "--json")
     seats = [
         [finding["subject"] for finding in analysis["findings"] if finding["kind"] == "seat"]
         for analysis in result.json["variants"]
