@@ -111,8 +111,12 @@ def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
 
 
 def test_backgammon(site, visit):
-    booking = site.table(load_pack("backgammon"), "human", "random")
-    assert play_out(visit(site.url(booking.links[0]))) == moves_by(0, booking) > 10
+    booking = site.table(load_pack("backgammon"), "human", "random", seed=13)  # a short game
+    assert (
+        play_out(visit(site.url(booking.links[0]), viewport=PHONE["viewport"]))
+        == moves_by(0, booking)
+        > 10
+    )
 
 
 def test_two_browsers_never_receive_each_others_cards(site, visit, tmp_path):

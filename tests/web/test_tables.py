@@ -7,6 +7,7 @@ from cwm.agents.protocol import Decision
 from cwm.game.records import read_records
 from cwm.play import bots
 from cwm.web import limits
+from cwm.web.routes import hosting
 from support import small_pack, with_edit
 from support.web import Site, on_disk
 
@@ -55,6 +56,21 @@ def test_undo_and_hints_need_the_hosts_leave_among_friends(site, monkeypatch):
         assert [first.ask("undo").status for _ in range(2)] == [204, 400]
         assert actions(booking) == []  # the friend's reply goes too
         assert second.until(lambda frame: frame["notice"])["notice"] == "Player 0 took back a move."
+
+
+def test_the_host_gives_a_friends_seat_to_the_computer_and_its_link_ends(site, monkeypatch):
+    monkeypatch.setattr(hosting, "USUAL_OPPONENT", "random")
+    booking = site.table(small_pack("kuhn"), "human", "human")
+    address = f"/tables/{booking.id}/computer"
+    with site.sit(booking.links[0]) as first, site.sit(booking.links[1]) as second:
+        first.play("pass")
+        second.turn()
+        assert site.request(f"{address}/1", {}).status == 403
+        assert site.request(f"{address}/1", {}, host=True).status == 303
+        assert "regions" not in second.until(lambda frame: frame["closed"])
+        assert second.ask("move", action="pass").status == 404
+        assert "Random" in first.turn()["regions"]["players"] and len(actions(booking)) == 4
+        assert [site.request(f"{address}/{n}", {}, host=True).status for n in (0, 1)] == [400] * 2
 
 
 def test_a_double_click_on_undo_takes_back_one_move(site):

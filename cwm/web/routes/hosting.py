@@ -13,7 +13,7 @@ from starlette.routing import Route
 from cwm.errors import InputError
 from cwm.web.pages import page
 from cwm.web.routes.common import for_the_host, form, hall, number
-from cwm.web.tables.booking import Booking, new_seed
+from cwm.web.tables.booking import USUAL_OPPONENT, Booking, new_seed
 from cwm.web.tables.sitting import Sitting
 from cwm.web.tables.table import Table
 
@@ -55,6 +55,14 @@ async def give_leave(request: Request) -> Response:
 
 
 @for_the_host
+async def hand_over(request: Request) -> Response:
+    """The computer takes the seat of a friend who has not come, or has left."""
+    table, seat = _table(request), request.path_params["seat"]
+    await asyncio.wrap_future(table.ask(lambda sitting: sitting.hand_over(seat, USUAL_OPPONENT)))
+    return RedirectResponse(first_page(table.booking), 303)
+
+
+@for_the_host
 async def again(request: Request) -> Response:
     """A new game for the same seats and links."""
 
@@ -80,6 +88,7 @@ def _qr(link: str) -> Markup:
 ROUTES = [
     Route("/tables/{id}", invitations),
     Route("/tables/{id}/leave", give_leave, methods=["POST"]),
+    Route("/tables/{id}/computer/{seat:int}", hand_over, methods=["POST"]),
     Route("/tables/{id}/again", again, methods=["POST"]),
     Route("/tables/{id}/close", close, methods=["POST"]),
 ]

@@ -18,12 +18,11 @@ from cwm.web.covers import cover_of
 from cwm.web.pages import page, rules_html
 from cwm.web.routes.common import for_the_host, form, hall
 from cwm.web.routes.hosting import first_page
-from cwm.web.tables.booking import PACES
+from cwm.web.tables.booking import PACES, USUAL_OPPONENT
 from cwm.web.wording import role_of
 
 # A page can ask for these alone. Other agents run code or spend money.
 _AGENTS = [HUMAN, *(f"cwm:level={level.name}" for level in LEVELS), "random"]
-_USUAL_OPPONENT = "cwm:level=club"
 
 
 async def lobby(request: Request) -> Response:
@@ -101,7 +100,7 @@ def _setup_page(
     """`given` is a form that was refused, which is shown again as it was."""
     seats = range(max(pack.settings.player_counts))
     values = {f"option.{name}": spell(value) for name, value in pack.options.items()}
-    values |= {f"seat.{seat}": _USUAL_OPPONENT if seat else HUMAN for seat in seats}
+    values |= {f"seat.{seat}": USUAL_OPPONENT if seat else HUMAN for seat in seats}
     return page(
         request,
         "setup",

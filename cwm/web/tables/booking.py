@@ -16,6 +16,7 @@ from cwm.game.folders import user_games
 from cwm.game.pack import Pack
 from cwm.game.store import load_pack
 
+USUAL_OPPONENT = "cwm:level=club"
 PACES = {"normal": 0.8, "slow": 2.0, "instant": 0.0}  # the least time between moves, in seconds
 
 

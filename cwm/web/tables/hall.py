@@ -46,9 +46,10 @@ class Hall:
         return self._tables[id]
 
     def place(self, secret: str) -> Place:
-        if secret not in self._places:
+        place = self._places.get(secret)
+        if place is None or place.seat not in (SPECTATOR, *place.table.booking.links):
             raise NotFoundError("This link leads to no table. Ask the host for a new one.")
-        return self._places[secret]
+        return place
 
     def open(
         self,

@@ -27,6 +27,7 @@ class Sitting:
         self.session = session
         self._booking = booking
         self.round = booking.round
+        self._agents = booking.agents
         self._amend = amend
         self._coaching = threading.Lock()
         self._screens: dict[int, Screen] = {}
@@ -37,8 +38,20 @@ class Sitting:
         """Names the position. A request carries it, and it holds across restarts."""
         return f"{self.round}.{self._booking.takebacks}.{self.session.length}"
 
+    @property
+    def outdated(self) -> bool:
+        """The booking has another game or other players now, so it needs a new sitting."""
+        return (self.round, self._agents) != (self._booking.round, self._booking.agents)
+
     def amend(self, **changes: object) -> None:
         self._booking = self._amend(**changes)
+
+    def hand_over(self, seat: int, agent: str) -> None:
+        links = {other: secret for other, secret in self._booking.links.items() if other != seat}
+        if seat not in self._booking.links or not links:
+            raise InputError("The computer can take a person’s seat, but not the last person’s.")
+        agents = [agent if n == seat else old for n, old in enumerate(self._booking.agents)]
+        self.amend(agents=agents, links=links)
 
     def move(self, seat: int, stamp: str, action: str) -> None:
         self._require(stamp)

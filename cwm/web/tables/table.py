@@ -96,6 +96,8 @@ class Table:
 
     def frame(self, seat: int) -> Frame:
         """The latest, with no wait for the table's thread."""
+        if seat != SPECTATOR and seat not in self.booking.links:
+            return {"fault": "The host has given this seat to the computer.", "closed": True}
         away = sorted(self.booking.links.keys() - set(self.present))
         state = {"away": away, "fault": self._fault, "closed": self._closed}
         return self._frames.get(seat, {}) | state
@@ -182,7 +184,7 @@ class Table:
         shown = time.monotonic()
         if not session.over:
             session.prepare()
-        while sitting.round == self.booking.round:
+        while not sitting.outdated:
             if job := self._next_job(session):
                 stamp = sitting.stamp
                 self._do(job, sitting)
@@ -201,8 +203,9 @@ class Table:
                 time.sleep(max(0, shown + self.booking.pace - time.monotonic()))
                 self._show(sitting)
                 shown = time.monotonic()
+        self._announce()
         with self._turn:
-            self._jobs.appendleft(_nothing())  # wakes it for the next game
+            self._jobs.appendleft(_nothing())  # wakes it for the next sitting
 
     def _next_job(self, session: Session) -> Job | None:
         """None when chance or an agent can move, or when it is time to sleep."""
@@ -239,7 +242,7 @@ class Table:
                 answer.set_result(result)
 
     def _show(self, sitting: Sitting) -> None:
-        if sitting.round != self.booking.round:
+        if sitting.outdated:
             return
         with self._turn:
             seats = set(self._watchers.values())
