@@ -81,7 +81,9 @@ def board_note(review: Review, turn: TurningPoint) -> str:
 
 
 def skill_grid(review: Review) -> Grid:
-    counts = Counter((m.seat, "good" if m.grade == "best" else m.grade) for m in review.moves)
+    counts = Counter[tuple[int, str]](
+        (move.seat, "good" if move.grade == "best" else move.grade) for move in review.moves
+    )
     columns = {"good": "good", "unclear": "unclear", "mistake": "mistakes", "blunder": "blunders"}
     if not any(grade == "unclear" for _, grade in counts):
         del columns["unclear"]
