@@ -1,5 +1,6 @@
 """One seat's screen. It is drawn from that seat's view, so it can hold nothing else."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,6 +18,7 @@ from cwm.web.twins import twins
 from cwm.web.wording import Entry
 
 Frame = dict[str, Any]  # what the script is sent: HTML by element under "regions", and data
+_COLUMNS = 44
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Screen:
             "twins": others,
             "drawn": scene is not None,
             "regions": {
-                "board": piece("board", picture, view.board, self._caption()),
+                "board": piece("board", picture, self._text(view), self._caption()),
                 "players": piece("players", self._players(view), view.decisions_left),
                 "caveats": piece("caveats", caveats),
             },
@@ -68,6 +70,13 @@ class Screen:
         if event.words or event.action is not None or event.player == CHANCE:
             return event
         return replace(event, action=echoed_move(self._session.pack, event.before, event.after))
+
+    def _text(self, view: SeatView) -> str:
+        """What is public of a game with secrets is a list of facts, whose lines may be broken."""
+        if self._seat != SPECTATOR or not self._session.pack.hidden:
+            return view.board
+        lines = view.board.splitlines()
+        return "\n".join(textwrap.fill(line, _COLUMNS, subsequent_indent="  ") for line in lines)
 
     def _caption(self) -> str:
         if self._seat != SPECTATOR:

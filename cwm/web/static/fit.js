@@ -52,13 +52,14 @@ function setBeside(svg, cut, w) {
   svg.append(lower);
 }
 
-/** Scroll a phone just enough to show what can be clicked, the first of it if not all fits. */
+/** Scroll a phone to what can be clicked, with as much as fits of the board above it. */
 export function reveal() {
-  if (document.documentElement.scrollHeight <= innerHeight || board.getBoundingClientRect().bottom < 0) return;
+  const { top, bottom } = board.getBoundingClientRect();
+  if (document.documentElement.scrollHeight <= innerHeight || bottom < 0) return;
   const boxes = all(".target .halo", board).map((halo) => halo.getBoundingClientRect());
   if (!boxes.length) return;
   const floor = innerHeight - document.querySelector(".prompt").offsetHeight;
   const above = Math.min(...boxes.map((box) => box.top)) - MARGIN;
   const below = Math.max(...boxes.map((box) => box.bottom)) + MARGIN - floor;
-  scrollBy(0, Math.min(above, Math.max(below, 0)));
+  scrollBy(0, Math.min(above, Math.max(below, Math.min(top, 0))));
 }

@@ -138,7 +138,9 @@ export class Picker {
     const svg = item.ownerSVGElement;
     const toBoard = svg.getScreenCTM().inverse();
     const box = boxOf(item);
-    const { x, y } = new DOMPoint(box.left + 5, box.top + 3).matrixTransform(toBoard);
+    const onCard = item.dataset.kind === "card"; // whose rank is in the upper corner
+    const corner = onCard ? [box.left + 11, box.bottom - 5] : [box.left + 5, box.top + 3];
+    const { x, y } = new DOMPoint(...corner).matrixTransform(toBoard);
     const half = 7 + 3 * words.length;
     const make = (tag, attributes) => {
       const element = document.createElementNS(SVG, tag);

@@ -67,7 +67,7 @@ function offer() {
 
 function showTargets() {
   showChoices();
-  if ($("advice")?.hidden) reveal();
+  if (playing && $("advice").hidden && !$("chooser").open) reveal();
 }
 
 function showChoices() {
