@@ -9,7 +9,7 @@ from cwm.analysis.games.archive import Played
 from cwm.analysis.games.families import Family
 from cwm.analysis.games.sample import Sample
 from cwm.analysis.results import Finding
-from cwm.analysis.stats.choices import FEWEST_GAMES, LARGE, SMALL, Choice, Trial
+from cwm.analysis.stats.choices import FEWEST_DEALS, FEWEST_GAMES, LARGE, SMALL, Choice, Trial
 from cwm.analysis.stats.course import ONE_SIDED, STEPS, Course
 from cwm.analysis.stats.estimates import Estimate, mean, rate, share_of
 from cwm.analysis.stats.openings import Race
@@ -98,7 +98,7 @@ def open_questions(evidence: Evidence, found: Sequence[Finding]) -> list[str]:
         questions.append("whether a seat has an edge")
     settled = {finding.subject for finding in found}
     undecided = [c for c in evidence.choices if c.verdict == "open" and c.name not in settled]
-    strong = [c for c in undecided if c.crowds_out or c.beats_skill]
+    strong = [c for c in undecided if c.favoured or c.beats_skill]
     weak = [c for c in undecided if c.neglected and c not in strong]
     for group, doubt in ((strong, "too strong"), (weak, "worth taking")):
         if names := [quoted(choice.name) for choice in group]:
@@ -115,11 +115,15 @@ def _dominant(evidence: Evidence) -> Iterator[Finding]:
             continue
         barred, always = choice.trials["barred"], choice.trials["always"]
         facts = [f"Skilled players take it {_taken(choice)}."]
-        if barred.change and len(barred.changes) >= FEWEST_GAMES:
+        if (stages := choice.prime) and not choice.crowds_out:
+            prime = sum(choice.taken[stages]) / sum(choice.offered[stages])
+            when = "After the first" if stages.start else "Until the last"
+            facts.append(f"{when} third of a game they take it on {prime:.0%}.")
+        if barred.change and len(barred.changes) >= FEWEST_DEALS:
             result = evidence.result(barred.change)
             facts.append(f"A player who may not take it {result}{evidence.usual}.")
-        assert always.change
-        facts.append(f"One who grabs it at every chance {evidence.result(always.change)}.")
+        if always.change and len(always.changes) >= FEWEST_DEALS:
+            facts.append(f"A player who grabs it at every chance {evidence.result(always.change)}.")
         proof: Trial = barred if -barred.size > always.size else always
         assert proof.change
 

@@ -25,13 +25,15 @@ Verdict = Literal["dominant", "unused", "fair", "open"]
 SUSPECTS_RISK = 0.02  # of a false verdict, shared among the families whose use is suspect
 OTHERS_RISK = 0.01  # shared among all families
 # Sizes, in standard deviations of a result. Between two players, 0.2 is ten games in a hundred.
-LARGE, SMALL = 0.2, 0.1
+HUGE, LARGE, SMALL = 0.4, 0.2, 0.1
 FEWEST_GAMES = 8  # that offer a family, for it to be suspected
 FEWEST_DEALS = 4  # for a restriction's result to be shown
 ENOUGH_GAMES = 24  # for it to be called fair
 MOSTLY, AT_EVERY_STAGE, RARELY = 0.7, 0.6, 0.1  # shares of the turns that offer it
 EARLY_SHARE = 0.15  # of its offers: the goal of a game comes within reach only later
 FOCUS = 8  # times the games, for a move that a changed option names
+SNAPPED_UP, FROM_THE_START = 0.8, 0.25  # as MOSTLY and EARLY_SHARE, for two thirds of a game
+FEWEST_RIVALS = 2  # cards of its kind that a player gives up for it
 STAGE_SHARE = 0.1  # of its offers, for a stage to count
 DOING_NOTHING = frozenset(["nothing", "none", "pass", "skip", "decline", "end", "done"])
 
@@ -123,6 +125,26 @@ class Choice:
             and all(t >= AT_EVERY_STAGE * n for t, n in stages if n >= STAGE_SHARE * offers)
         )
 
+    @cached_property
+    def prime(self) -> slice | None:
+        """The two thirds of a game in which a card is snapped up, though others are on offer.
+
+        Even a card that is far too cheap may be left at one end: points early, and income late.
+        """
+        offers, alike = sum(self.offered), sum(use.ousted_alike for use in self.all_uses)
+        has_rivals = self.is_a_real_choice and alike >= FEWEST_RIVALS * sum(self.taken)
+        if has_rivals and self.offered[0] >= FROM_THE_START * offers:
+            for stages in slice(0, 2), slice(1, 3):
+                offered, taken = sum(self.offered[stages]), sum(self.taken[stages])
+                mark = max(SNAPPED_UP, (1 + self.blind_rate) / 2)
+                if 2 * offered >= offers and taken >= mark * offered:
+                    return stages
+        return None
+
+    @property
+    def favoured(self) -> bool:
+        return self.crowds_out or self.prime is not None
+
     @property
     def beats_skill(self) -> bool:
         """Always taking it seems to do better than the search, which then underrates it."""
@@ -149,7 +171,7 @@ def weigh_choices(sample: Sample, uses: Uses, stick: Yardstick) -> list[Choice]:
             choices.append(Choice(family, members, offering, trials))
     for choice in choices:
         choice.follows = any(_leads_to(other, choice) for other in choices)
-    suspects = sum(choice.crowds_out or choice.neglected for choice in choices)
+    suspects = sum(choice.favoured or choice.neglected for choice in choices)
     for choice in choices:
         choice.verdict = _verdict(
             choice, SUSPECTS_RISK / max(suspects, 1), OTHERS_RISK / len(choices)
@@ -185,7 +207,7 @@ def _interest(choice: Choice, mode: Mode) -> float:
     if len(choice.uses) < FEWEST_GAMES or trial.known_to(SMALL / 2):
         return 0
     undecided = choice.verdict == "open"
-    if choice.crowds_out and choice.verdict != "fair":
+    if choice.favoured and choice.verdict != "fair":
         return (16 if undecided else 4) / (1 if mode == "barred" else 2)
     if choice.neglected and undecided:
         return (2 if choice.follows else 8) / (1 if mode == "always" else 4)
@@ -200,6 +222,11 @@ def _verdict(choice: Choice, suspects_risk: float, others_risk: float) -> Verdic
     barred, always = choice.trials["barred"], choice.trials["always"]
     if choice.beats_skill and always.surely(+1, others_risk):
         return "dominant"
+    if choice.prime:
+        if barred.size <= -HUGE and barred.surely(-1, suspects_risk):
+            return "dominant"
+        if not (choice.crowds_out or barred.within(-HUGE, math.inf)):
+            return "open"
     if choice.crowds_out:
         needs_no_thought = len(always.changes) >= FEWEST_GAMES and always.size >= barred.size / 2
         if barred.size <= -LARGE and needs_no_thought and barred.surely(-1, suspects_risk):

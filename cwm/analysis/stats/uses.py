@@ -29,6 +29,7 @@ class Use:
     taken: list[int] = field(default_factory=lambda: [0] * STAGES)
     blind: float = 0.0  # the turns in which random picks would have taken it
     ousted: int = 0  # other moves that were on offer when it was taken, and not made in that turn
+    ousted_alike: int = 0  # those of them that have its verb, as the other cards to buy
     forced: int = 0  # turns in which it was made for want of any other move
     first_taken: int | None = None  # steps of the game
     first_passed: int | None = None
@@ -90,6 +91,7 @@ class Uses:
 
     def _count(self, game: Played, family: Family) -> list[Use]:
         uses, turns = [Use() for _ in self._pack.teams], self._turns[game]
+        kind = Family(verb="".join(family.words[:1]))
         for number, turn in enumerate(turns):
             offers = [move for move in turn if 0 < _counts(move.menu)[family] < len(move.menu)]
             use, stage = uses[self._team_of[turn[0].seat]], STAGES * number // len(turns)
@@ -109,7 +111,9 @@ class Uses:
             use.offered[stage] += 1
             use.taken[stage] += bool(rivals)
             use.blind += 1 - missed
-            use.ousted += len(rivals - {move.name for move in turn})
+            ousted = rivals - {move.name for move in turn}
+            use.ousted += len(ousted)
+            use.ousted_alike += sum(map(kind.holds, ousted))
         return uses
 
 
