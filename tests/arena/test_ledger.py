@@ -54,6 +54,17 @@ def test_a_match_stops_at_its_limit_and_goes_on_in_mid_game(tmp_path, in_process
     assert report["forfeits"] == 0 and f"${0.7 * calls:.2f}" in result.stdout
 
 
+def test_with_no_moves_shown_a_spelling_is_forgiven_and_an_illegal_move_is_not(
+    tmp_path, in_process
+):
+    with LLMServer(Answer("Move: TAKE 1!"), Answer("Move: take 9")) as server:
+        command = ["match", NIM, player(server), "random", "--games", 1, "--protocol", "paper"]
+        run_cwm(*command, "--out", tmp_path / "games.jsonl")
+    (record,) = read_records(tmp_path / "games.jsonl")
+    assert (record.actions[0], len(record.actions), len(server.requests)) == ("take 1", 2, 2)
+    assert record.forfeit.reason == "Illegal move 'take 9'"
+
+
 def test_a_tournament_stops_at_a_refusal_and_loses_no_call(tmp_path):
     answers = [TAKE, Answer("Your credit balance is too low", status=400), TAKE]
     with LLMServer(*answers) as server:

@@ -153,6 +153,11 @@ def test_a_web_page_gives_its_words_tables_and_pictures():
     assert names(sources) == ["page-picture-01.png"] and "left out (1)" in sources.notes[0]
 
 
+def test_markdown_keeps_its_angle_brackets(read):
+    text = "# Moves\n\nSay `take <n>`, where 0 < n < 3.<br>Then <b>pass</b> &amp; wait.\n"
+    assert read({"rules.md": text.encode()}).text == text
+
+
 def test_rich_text_gives_its_words():
     rtf = rb"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}\f0 {\b \'cc\'e5\'f7} \u-10180?\u-9055?"
     sources = sources_from(rtf + rb"\par wins{\pict\pngblip 89504e47}}" + b"\r\n\0", "a.rtf")

@@ -143,7 +143,7 @@ def _caveats(pack: Pack, summary: Summary) -> Iterator[str]:
     yield from _questions(pack, summary)
     if summary.failures:
         yield "\nThe model falls short:"
-        for failure in summary.failures[:FAILURES_SHOWN]:
+        for failure in list(dict.fromkeys(summary.failures))[:FAILURES_SHOWN]:
             yield "\n" + textwrap.indent(failure, "  ")
 
 
