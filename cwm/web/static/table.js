@@ -164,6 +164,7 @@ main.addEventListener("click", (event) => {
   if (action !== undefined) play(action);
 });
 addEventListener("pointerdown", () => (byKeyboard = false));
+new ResizeObserver(showLatest).observe($("log"));
 addEventListener("resize", () => picker.paint());
 addEventListener("keydown", () => (byKeyboard = true), { capture: true });
 addEventListener("keydown", (event) => {
