@@ -23,6 +23,8 @@ class Lookout:
         if self._resting or not (ready := self._ready):
             self._resting -= 1
             return
+        if ready(0):  # as it often is on a shared core, so this is no reason to rest less
+            return
         deadline = perf_counter() + WATCH_SECONDS
         while not ready(0):
             if perf_counter() > deadline:

@@ -1,24 +1,25 @@
 import itertools
-import os
+import select
+from types import SimpleNamespace
+
+import pytest
 
 from cwm_sandbox import lookout
 
 
-def test_it_seldom_watches_a_silent_pipe_and_returns_to_a_lively_one(monkeypatch):
-    clock = itertools.count()
-    monkeypatch.setattr(lookout, "perf_counter", clock.__next__)  # a second a look
-    reading, writing = os.pipe()
-    watch = lookout.Lookout(reading).watch
-
-    def looks_at_the_clock(waits):
-        before = next(clock)
-        for _ in range(waits):
-            watch()
-        return next(clock) - before - 1
-
-    assert 0 < looks_at_the_clock(2000) < 40
-    os.write(writing, b"x")
-    looks_at_the_clock(lookout.LONGEST_REST)
-    assert looks_at_the_clock(100) == 100
-    os.close(reading)
-    os.close(writing)
+@pytest.mark.parametrize(
+    ("looks", "least", "most"),
+    [([0], 1, 40), ([1, 0, 0, 0], 1, 80), ([0, 0, 1], 6000, 6000)],
+    ids=["silent", "on a shared core", "on a core of its own"],
+)
+def test_it_watches_only_where_that_pays(looks, least, most, monkeypatch):
+    """`looks` says, over and over, whether a look finds something to read."""
+    found, made = itertools.cycle(looks), itertools.count()
+    poller = SimpleNamespace(register=lambda *_: None, poll=lambda _: (next(made), next(found))[1])
+    monkeypatch.setattr(select, "poll", lambda: poller)
+    clock = itertools.count(step=0.6 * lookout.WATCH_SECONDS)
+    monkeypatch.setattr(lookout, "perf_counter", clock.__next__)
+    watch = lookout.Lookout(0).watch
+    for _ in range(2000):
+        watch()
+    assert least <= next(made) <= most
