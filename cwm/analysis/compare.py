@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from cwm.analysis import words
 from cwm.analysis.games.archive import Played
 from cwm.analysis.results import Analysis
 from cwm.analysis.stats.choices import FEWEST_GAMES
@@ -73,10 +74,11 @@ def compare(studies: Sequence[Study]) -> Comparison:
     followed, changes = _followed(studies), _changes(studies, names)
     conclusions = [text for name in followed if (text := _verdicts(name, analyses, names))]
     conclusions += _other_findings(analyses, names)
-    for name in names[1:]:
-        sure = [_in_words(change) for change in changes if change.variant == name and change.sure]
-        if sure:
-            conclusions.append(f"With {name} in place of {names[0]}, {listed(sure)}.")
+    for figure in dict.fromkeys(change.figure for change in changes if change.sure):
+        sure = [
+            f"{difference(c)} with {c.variant}" for c in changes if c.sure and c.figure == figure
+        ]
+        conclusions.append(f"Next to {names[0]}, {figure} changes by {listed(sure, MAX_VARIANTS)}.")
     return Comparison(
         conclusions=conclusions,
         names=names,
@@ -129,14 +131,16 @@ def _verdicts(name: str, analyses: Sequence[Analysis], names: Sequence[str]) -> 
         found = [f.kind for f in analysis.findings if f.subject == name and f.kind in _VERDICTS]
         found += [choice.verdict for choice in analysis.choices if choice.name == name]
         groups.setdefault([*found, "absent"][0], []).append(variant)
-    known = [f"{_VERDICTS[v]} with {listed(at, 16)}" for v, at in groups.items() if v in _VERDICTS]
+    known = [
+        f"{_VERDICTS[v]} with {words.variants(at)}" for v, at in groups.items() if v in _VERDICTS
+    ]
     if not known:
         return None
     text = f"{quoted(name)} is {'; '.join(known)}."
     if "absent" in groups:
-        text += f" It was seldom or never on offer with {listed(groups['absent'], 16)}."
+        text += f" It was seldom or never on offer with {words.variants(groups['absent'])}."
     if "open" in groups:
-        text += f" More games are needed for {listed(groups['open'], 16)}."
+        text += f" More games are needed for {words.variants(groups['open'])}."
     return text
 
 
@@ -145,9 +149,10 @@ def _other_findings(analyses: Sequence[Analysis], names: Sequence[str]) -> Itera
     for analysis, name in zip(analyses, names, strict=True):
         for finding in analysis.findings:
             if finding.kind not in _VERDICTS:
-                where.setdefault(finding.headline.removesuffix("."), []).append(name)
+                where.setdefault(finding.headline, []).append(name)
     for headline, found in where.items():
-        yield f"{headline}: found with {'all' if found == names else listed(found, 16)}."
+        variants = "every variant" if found == names else words.variants(found)
+        yield f"{headline} This was found with {variants}."
 
 
 def _changes(studies: Sequence[Study], names: Sequence[str]) -> list[Change]:
@@ -192,10 +197,6 @@ def _figures(pack: Pack) -> dict[tuple[str, bool], Callable[[Played], float]]:
         figures["the average score", False] = lambda game: team_scores(pack, game.returns)[0]
     figures["the number of moves in a game", False] = lambda game: len(game.moves)
     return figures
-
-
-def _in_words(change: Change) -> str:
-    return f"{change.figure} changes by {difference(change)}"
 
 
 def difference(change: Change) -> str:

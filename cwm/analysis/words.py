@@ -41,6 +41,14 @@ def listed(items: Sequence[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def variants(names: Sequence[str]) -> str:
+    """Values of one option name it once: `cost=2, 3 and 4`."""
+    option = names[0].rpartition("=")[0] + "="
+    if all(name.startswith(option) for name in names):
+        names = [names[0], *(name.removeprefix(option) for name in names[1:])]
+    return listed(names, len(names))
+
+
 def kept_game(path: Path, game_id: str) -> KeptGame:
     file = f"./{path}" if str(path).startswith("-") else str(path)
     command = shlex.join(["cwm", "replay", file, "--id", game_id])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cwm.analysis.games.orders import RANDOM
 from cwm.analysis.results import Analysis, Choice, Play, Restricted
+from cwm.analysis.stats.choices import FEWEST_GAMES
 from cwm.analysis.stats.course import STEPS
 from cwm.analysis.stats.estimates import Estimate
 from cwm.analysis.words import number, share, side, win_rate
@@ -61,6 +62,8 @@ def player(analysis: Analysis) -> str:
 
 
 def nothing_found(analysis: Analysis) -> str:
+    if analysis.skilled.games < FEWEST_GAMES:
+        return "Too few games ended for any finding."
     if analysis.open_questions:
         return "Nothing stands out so far."
     return (
@@ -241,7 +244,7 @@ def _openings(analysis: Analysis) -> Section | None:
         return None
     note = (
         "The first player was made to open with each move in turn. Close rivals for the best got"
-        " the most games. Where the ranges overlap, the order may be luck."
+        " the most games. Where the ranges overlap, the order may be luck. A tie is part of a win."
     )
     if len(analysis.openings) > SHOWN_MOVES:
         note += f" These are the best {SHOWN_MOVES} of {len(analysis.openings):,} tried."

@@ -1,5 +1,6 @@
 """A comparison as tables, with a column for each variant."""
 
+from cwm.analysis import words
 from cwm.analysis.compare import Comparison, difference
 from cwm.analysis.report.text import (
     METHOD,
@@ -26,7 +27,7 @@ def method(comparison: Comparison) -> str:
     for name, analysis in zip(comparison.names, comparison.variants, strict=True):
         players.setdefault(player(analysis), []).append(name)
     skill = " ".join(
-        f"Skilled play{f' with {listed(names, 16)}' * (len(players) > 1)} is {text}."
+        f"Skilled play{f' with {words.variants(names)}' * (len(players) > 1)} is {text}."
         for text, names in players.items()
     )
     return f"All play the same deals. {skill} {limits(comparison.variants)}"
@@ -67,7 +68,7 @@ def _move(comparison: Comparison, move: str) -> Section:
     note = (
         "How often skilled players take it when it is on offer, and"
         f" {'the games won by' if wins else 'the change in score for'} one player who may never"
-        " take it, or who always does."
+        " take it, or who always does. The worse a player does without it, the more it is needed."
     )
     return Section(quoted(move), note, choices_grid("", rows))
 

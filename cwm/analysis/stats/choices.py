@@ -33,6 +33,7 @@ MOSTLY, AT_EVERY_STAGE, RARELY = 0.7, 0.6, 0.1  # shares of the turns that offer
 EARLY_SHARE = 0.15  # of its offers: the goal of a game comes within reach only later
 FOCUS = 8  # times the games, for a move that a changed option names
 SNAPPED_UP, FROM_THE_START = 0.8, 0.25  # as MOSTLY and EARLY_SHARE, for two thirds of a game
+AT_HAND, SOLD_OUT = 0.45, 0.05  # shares of the early turns, and of its offers that come late
 FEWEST_RIVALS = 2  # cards of its kind that a player gives up for it
 STAGE_SHARE = 0.1  # of its offers, for a stage to count
 DOING_NOTHING = frozenset(["nothing", "none", "pass", "skip", "decline", "end", "done"])
@@ -77,6 +78,7 @@ class Choice:
     uses: dict[Played, list[Use]]  # in the games that offer it
     trials: dict[Mode, Trial]
     follows: bool = False  # it only uses what another move has gained, as playing a bought card
+    early_turns: int = 0  # that offer any one family, at most
     verdict: Verdict = "open"
 
     @cached_property
@@ -130,10 +132,13 @@ class Choice:
         """The two thirds of a game in which a card is snapped up, though others are on offer.
 
         Even a card that is far too cheap may be left at one end: points early, and income late.
+        A fair source of points is snapped up too, but is neither soon at hand nor soon sold out.
         """
         offers, alike = sum(self.offered), sum(use.ousted_alike for use in self.all_uses)
         has_rivals = self.is_a_real_choice and alike >= FEWEST_RIVALS * sum(self.taken)
-        if has_rivals and self.offered[0] >= FROM_THE_START * offers:
+        early, *_, late = self.offered
+        cheap = early >= AT_HAND * self.early_turns or late <= SOLD_OUT * offers
+        if has_rivals and cheap and early >= FROM_THE_START * offers:
             for stages in slice(0, 2), slice(1, 3):
                 offered, taken = sum(self.offered[stages]), sum(self.taken[stages])
                 mark = max(SNAPPED_UP, (1 + self.blind_rate) / 2)
@@ -170,6 +175,7 @@ def weigh_choices(sample: Sample, uses: Uses, stick: Yardstick) -> list[Choice]:
         if offering:
             choices.append(Choice(family, members, offering, trials))
     for choice in choices:
+        choice.early_turns = max(other.offered[0] for other in choices)
         choice.follows = any(_leads_to(other, choice) for other in choices)
     suspects = sum(choice.favoured or choice.neglected for choice in choices)
     for choice in choices:
