@@ -36,5 +36,6 @@ def _chutes(scene: Scene, wanted: set[str]) -> dict[str, str]:
         settled = free == [hole.id for hole in column[: len(free)]]
         if not settled or [hole.id for hole in column if hole.id in wanted] != free[-1:]:
             return {}
-        found |= dict.fromkeys(free[:-1], free[-1])
+        if free:
+            found |= dict.fromkeys(free[:-1], free[-1])
     return found

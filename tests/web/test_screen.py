@@ -25,6 +25,7 @@ def test_equal_cards_in_one_hand_count_as_the_first():
     ("filled", "wanted", "expected"),
     [
         ("b2", "a2 b1", {"a0": "a2", "a1": "a2", "b0": "b1"}),
+        ("b0 b1 b2", "a2", {"a0": "a2", "a1": "a2"}),
         ("b2", "a1 b1", {}),
         ("b1", "a2 b2", {}),
         ("b2", "", {}),
@@ -32,7 +33,7 @@ def test_equal_cards_in_one_hand_count_as_the_first():
 )
 def test_a_column_takes_clicks_only_where_pieces_fall(filled, wanted, expected):
     names = [[f"{column}{row}" for column in "ab"] for row in range(3)]
-    rows = [[Cell([Piece("red")] * (name == filled), id=name) for name in row] for row in names]
+    rows = [[Cell([Piece("red")] * (name in filled), id=name) for name in row] for row in names]
     assert twins_of(Grid(rows, style="holes"), *wanted.split()) == expected
 
 

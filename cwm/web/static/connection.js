@@ -29,10 +29,13 @@ export function connect(link, { onFrame, onLost }) {
   open();
 }
 
-export async function post(address, fields = {}) {
+export const get = (address) => ask(address, {});
+export const post = (address, fields = {}) => ask(address, { method: "POST", body: new URLSearchParams(fields) });
+
+async function ask(address, options) {
   let reply;
   try {
-    reply = await fetch(address, { method: "POST", body: new URLSearchParams(fields) });
+    reply = await fetch(address, options);
   } catch {
     throw new Error("The server did not answer. Try again when the connection is back.");
   }

@@ -1,7 +1,7 @@
 // Step through a recorded game, beside its review.
 
 import { draw } from "./board.js";
-import { post } from "./connection.js";
+import { get, post } from "./connection.js";
 import { $, all, isShortcut, swap } from "./page.js";
 import { Picker } from "./picker.js";
 
@@ -19,13 +19,6 @@ function address(fields) {
   return url;
 }
 
-async function get(fields) {
-  const reply = await fetch(address(fields));
-  const answer = await reply.json();
-  if (!reply.ok) throw new Error(answer.error);
-  return answer;
-}
-
 /** One request at a time: while the slider is dragged, only its latest place matters. */
 async function go(to) {
   at = Math.max(stops[0], Math.min(to, stops.at(-1)));
@@ -35,7 +28,7 @@ async function go(to) {
   try {
     let asked;
     while (asked !== at) {
-      const frame = await get({ part: "frame", at: (asked = at) });
+      const frame = await get(address({ part: "frame", at: (asked = at) }));
       draw(frame.regions);
       clicks = frame.clicks;
     }
@@ -67,7 +60,7 @@ function showPlace() {
 
 async function review(start) {
   try {
-    const state = await (start ? post(address({ part: "review" })) : get({ part: "review" }));
+    const state = await (start ? post : get)(address({ part: "review" }));
     swap(state.regions);
     if (state.running) setTimeout(review, 500);
     if (!state.slips) return;
