@@ -2,6 +2,7 @@
 
 import json
 import math
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,6 +23,13 @@ GameArgument = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
+RecordsArgument = Annotated[Path, typer.Argument(metavar="FILE", help="Records, or a saved game.")]
+NumberOption = Annotated[
+    int, typer.Option("--number", "-n", metavar="N", min=1, help="Which game of the file.")
+]
+IdOption = Annotated[
+    str | None, typer.Option("--id", metavar="ID", help="Choose the game by its id instead.")
+]
 MaxCostOption = Annotated[
     float | None,
     typer.Option(metavar="DOLLARS", help="Stop once LLM calls have cost this, to resume later."),

@@ -4,7 +4,6 @@ import contextlib
 import logging
 import sys
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,7 +12,7 @@ from rich.text import Text
 
 from cwm.cli.board import board_panel, fault_lines, log_fault_lines, seat_panel
 from cwm.cli.calls import call_lines
-from cwm.cli.console import out, plain
+from cwm.cli.console import IdOption, NumberOption, RecordsArgument, out, plain
 from cwm.game.calls import Call, calls_by_step
 from cwm.game.contract import CHANCE
 from cwm.game.engine import spell_out
@@ -28,13 +27,9 @@ from cwm.report.text import unnumbered
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Records, or a saved game.")],
-    number: Annotated[
-        int, typer.Option("--number", "-n", metavar="N", min=1, help="Which game of the file.")
-    ] = 1,
-    record_id: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="Choose the game by its id instead.")
-    ] = None,
+    file: RecordsArgument,
+    number: NumberOption = 1,
+    record_id: IdOption = None,
     seat: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="Show only what this seat saw.")
     ] = None,

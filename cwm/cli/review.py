@@ -11,7 +11,15 @@ from cwm.analysis.review.results import Review
 from cwm.analysis.review.run import review
 from cwm.cli import console
 from cwm.cli.board import board_panel
-from cwm.cli.console import JsonOption, err, plain, print_json
+from cwm.cli.console import (
+    IdOption,
+    JsonOption,
+    NumberOption,
+    RecordsArgument,
+    err,
+    plain,
+    print_json,
+)
 from cwm.cli.standings import print_caveats, print_grid
 from cwm.errors import InputError
 from cwm.game.files import destination, file_stem, write_atomic
@@ -23,13 +31,9 @@ LEAST_EFFORT, MOST_EFFORT = 0.05, 20
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Records, or a saved game.")],
-    number: Annotated[
-        int, typer.Option("--number", "-n", metavar="N", min=1, help="Which game of the file.")
-    ] = 1,
-    record_id: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="Choose the game by its id instead.")
-    ] = None,
+    file: RecordsArgument,
+    number: NumberOption = 1,
+    record_id: IdOption = None,
     game: Annotated[
         str | None,
         typer.Option("--game", metavar="GAME", help="The pack that judges it, if not by its name."),

@@ -30,6 +30,7 @@ from cwm.validation.wording import clip
 
 RESULT_FILE = "result.json"
 MAX_DIFFERENCE_LENGTH = 1_500
+DIFFERENCE_LINES = 5
 
 
 class Call(BaseModel):
@@ -158,7 +159,7 @@ def sit(name: str, transcript: Illustrated, marker: Marker, seed: int) -> Sittin
                 bill=call.bill,
                 accuracy=mark.accuracy,
                 exact=not mark.failures,
-                difference=clip(mark.failures[0], MAX_DIFFERENCE_LENGTH) if mark.failures else None,
+                difference=_brief(mark.failures[0]) if mark.failures else None,
             )
         )
     with DESK:
@@ -203,3 +204,9 @@ def _task(run: Run, marker: Marker) -> Task[_Tests]:
         suite=_Tests(run, marker, blueprint, shown, evidence.observations),
         calls=run.choices.max_calls,
     )
+
+
+def _brief(difference: str) -> str:
+    """Each line is cut by itself, so that a long game cannot crowd out what differs."""
+    lines = difference.splitlines()[:DIFFERENCE_LINES]
+    return "\n".join(clip(line, MAX_DIFFERENCE_LENGTH // DIFFERENCE_LINES) for line in lines)

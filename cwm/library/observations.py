@@ -10,6 +10,7 @@ from cwm.errors import ModelError
 from cwm.game.code import Part
 from cwm.game.contract import TERMINAL, Observation
 from cwm.game.limits import MAX_ACTIVE_FEATURES, MAX_FEATURES
+from cwm.game.shared import shared_keys
 from cwm.library.encoding import Encoding, Layout, layout_of
 from cwm.library.stored import stored
 from cwm.runtime.node import Node
@@ -84,13 +85,7 @@ def public_keys(stepper: Stepper) -> list[str]:
     def find() -> _Public:
         if stepper.pack.players == 1:  # nobody else sees anything
             return _Public([])
-        met, private = set[str](), set[str]()
-        for first, *others in _samples(stepper):
-            met.update(keys := set(first).union(*others))
-            private.update(
-                k for k in keys for seen in others if seen.get(k, ()) != first.get(k, ())
-            )
-        return _Public(sorted(met - private))
+        return _Public(sorted(shared_keys(_samples(stepper))))
 
     return stored(stepper.pack, _Public, find).keys
 

@@ -2,11 +2,12 @@
 
 import contextlib
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from cwm.game.contract import Observation, Position
 from cwm.game.pack import Pack
 from cwm.game.playout import playout
+from cwm.game.shared import shared_keys
 from cwm.referees.source import open_referee
 
 _GAMES, _POSITIONS = 40, 1_500  # the sample ends with either
@@ -21,11 +22,12 @@ class Public:
 
     def __init__(self, pack: Pack) -> None:
         if (digest := pack.digest) not in _known:
-            _known[digest] = _shared_keys(p for _, game in sample_games(pack) for p in game)
+            games = sample_games(pack)
+            _known[digest] = shared_keys(p.observations for _, game in games for p in game)
         self._keys = _known[digest]
 
     def __call__(self, position: Position) -> Observation:
-        shared = self._keys & _shared_keys([position])
+        shared = self._keys & shared_keys([position.observations])
         return {key: value for key, value in position.observations[0].items() if key in shared}
 
 
@@ -40,15 +42,3 @@ def sample_games(pack: Pack) -> Iterator[tuple[list[str], list[Position]]]:
             yield actions, positions
             if (count := count + len(positions)) >= _POSITIONS:
                 break
-
-
-def _shared_keys(positions: Iterable[Position]) -> frozenset[str]:
-    seen: set[str] = set()
-    private: set[str] = set()
-    for position in positions:
-        first, *others = position.observations
-        for other in others:
-            private |= first.keys() ^ other.keys()
-            private |= {key for key in first if first[key] != other.get(key)}
-        seen |= first.keys()
-    return frozenset(seen - private)

@@ -12,6 +12,8 @@ from cwm.game.records import Record, variant_played
 from cwm.game.store import known_games, load_pack
 from cwm.play.stage import Stage
 
+_STAND_IN = "The pack that this game was played with has moved or changed. Another stands in."
+
 
 class NoPackError(InputError):
     """The game that a record was played on is not to be found."""
@@ -29,9 +31,11 @@ def find_stage(record: Record, game: str | None) -> Stage:
             problem = f"The pack that it was played with has moved or changed. {error}"
     if record.game not in known_games():
         raise NoPackError(problem)
+    stage = stage_for(record, load_pack(record.game))
     if record.game_folder:
         logging.getLogger("cwm").warning("%s Another of its name stands in.", problem)
-    return stage_for(record, load_pack(record.game))
+        stage.caveats.append(_STAND_IN)
+    return stage
 
 
 def viewer_of(record: Record, asked: int | None) -> int | None:
@@ -71,6 +75,8 @@ def stage_for(record: Record, pack: Pack) -> Stage:
             if record.viewer is None:
                 stage.referee.position(record.actions)
         except IllegalActionError as error:
-            raise InputError(f"{misfit}. {error}.") from error
+            # The action itself may be somebody's hidden card.
+            why = f"Its action {error.index + 1} is not legal" if pack.hidden else error
+            raise InputError(f"{misfit}. {why}.") from error
         on_failure.pop_all()
     return stage

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cwm.errors import InputError
+from cwm.game.calls import calls_file
 from cwm.game.contract import Position
 from cwm.game.files import file_stem, read_text, user_path, write_atomic
 from cwm.game.folders import user_games
@@ -25,12 +26,15 @@ class Saved:
     pack: Pack  # with the options that the game was played with
 
 
-def open_saved(path: Path, pack: Pack) -> Saved:
+def open_saved(path: Path, pack: Pack, *, forgiving: bool = False) -> Saved:
+    """With `forgiving`, a game that was forfeited goes on from before the forfeit."""
     record, count = find_record(path)
     if count > 1:
         raise InputError(f"{path} holds {count:,} games, and a saved game is just one.")
     if record.game != pack.name:
         raise InputError(f"{path} is a game of {record.game[:100]}, not of {pack.name}.")
+    if forgiving:
+        record = record.model_copy(update={"forfeit": None})
     return Saved(path, record, variant_played(pack, record))
 
 
@@ -55,7 +59,7 @@ class Saves:
         with _writing(path):
             if path.exists() and not any(path.resolve() == own.resolve() for own in self._own):
                 raise InputError(f"{path} already exists. Give another name: save FILE")
-            write_atomic(path, self._moves())
+            self._write(path)
         self._own.append(path)
         self.kept = self.failure = None
         return path
@@ -65,7 +69,7 @@ class Saves:
         self.begun, self.kept = True, None
         try:
             with _writing(self.autosave_path):
-                write_atomic(self.autosave_path, self._moves())
+                self._write(self.autosave_path)
         except InputError as error:
             self.failures, self.failure = self.failures + 1, str(error)
         else:
@@ -92,21 +96,30 @@ class Saves:
             write_atomic(path, f"{earlier}\n{record.to_line()}".lstrip())
         return path
 
-    def _moves(self) -> str:
+    def _write(self, path: Path) -> None:
+        """The game, and beside it what LLM players were asked and said."""
+        game_id = f"play-{derive_seed(self._game.seed, len(self._game.line.actions)):016x}"
+        write_atomic(path, self._moves(game_id))
+        if calls := [call.model_copy(update={"id": game_id}) for call in self._game.calls]:
+            write_atomic(calls_file(path), "".join(f"{c.model_dump_json()}\n" for c in calls))
+
+    def _moves(self, game_id: str) -> str:
         """The record of a saved game: its moves, seats and seed."""
         game, line = self._game, self._game.line
-        faults = [spent.faults() for spent in game.spent]
+        usage = [spent.shown() for spent in game.spent]
+        notable = any(u.fallbacks or u.mismatches or u.notes or u.bill for u in usage)
         record = Record(
             format=1,
-            id=f"play-{derive_seed(game.seed, len(line.actions)):016x}",
+            id=game_id,
             game=game.pack.name,
-            returns=line.earned,
+            returns=game.record().returns if game.forfeit else line.earned,
             steps=[],
-            unfinished=None if line.over else True,
+            unfinished=None if game.over else True,
+            forfeit=game.forfeit,
             capped=line.capped or None,
             agents=self._agents,
             seed=game.seed,
-            usage=faults if any(f.fallbacks or f.mismatches or f.notes for f in faults) else None,
+            usage=usage if notable else None,
             **origin_of(game.pack),
         )
         return record.to_line().replace('"steps":[]', f'"steps":[{self._steps_so_far()}]', 1)

@@ -4,6 +4,8 @@ import contextlib
 import logging
 from collections.abc import Iterator
 
+from cwm.runtime.searcher import secret_log
+
 _INSTEAD = "An agent met a fault and plays on. `cwm check` shows faults in a game's code."
 
 
@@ -13,9 +15,8 @@ def warnings_without_secrets() -> Iterator[None]:
         warning.msg, warning.args = _INSTEAD, ()
         return True
 
-    log = logging.getLogger("cwm")
-    log.addFilter(conceal)
+    secret_log.addFilter(conceal)
     try:
         yield
     finally:
-        log.removeFilter(conceal)
+        secret_log.removeFilter(conceal)

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from cwm.agents.protocol import Decision, Turn
 from cwm.agents.specs import HUMAN, AgentSpec, parse_spec
 from cwm.errors import InputError
+from cwm.game.calls import calls_by_step
 from cwm.game.contract import Observation, Position
 from cwm.game.engine import IllegalActionError
 from cwm.game.line import Line
@@ -53,7 +54,6 @@ class Session(contextlib.ExitStack):
         self.pack = pack
         self.seats = list(seats)
         self.people = [seat for seat, spec in enumerate(seats) if spec.kind == HUMAN]
-        self.version = 0
         self._takebacks = 0
         self._decisions: dict[int, Decision] = {}  # the agents', by the action's number
         self._advisers: dict[int, Bot] = {}  # by seat, so that none is shown two hands
@@ -111,7 +111,6 @@ class Session(contextlib.ExitStack):
         drawn_for = self._drawn_for(seat)
         return SeatView(
             seat=seat,
-            version=self.version,
             observation=observation,
             board=facts(observation) if drawn_for is None else self._stage.board(line, drawn_for),
             legal_actions=list(line.position.legal_actions)
@@ -177,19 +176,15 @@ class Session(contextlib.ExitStack):
         number = self.length
         if decision := self._game.step(self._think):
             self._decisions[number] = decision
-        self.version += 1
         if self.saves.begun and (self.over or self.waiting_for is not None):
             self.saves.autosave()
 
-    def play(self, seat: int, action: str, *, version: int | None = None) -> None:
-        """A person's move. With `version`, one that answers an earlier view is refused."""
+    def play(self, seat: int, action: str) -> None:
+        """A person's move."""
         self._require_turn(seat)
-        if version not in (None, self.version):
-            raise InputError("The game has moved on since then.")
         if action not in self._line.position.legal_actions:
             raise InputError(f"{action[:80]!r} is not a legal move here.")
         self._game.step(lambda _: action)
-        self.version += 1
         self.saves.autosave()  # the reply may be interrupted
 
     def undo(self, seat: int | None = None) -> None:
@@ -200,7 +195,6 @@ class Session(contextlib.ExitStack):
         self._game.take_back(last)
         self._decisions = {n: decision for n, decision in self._decisions.items() if n < last}
         self._takebacks += 1
-        self.version += 1
         self.saves.autosave()
 
     def hint(self, seat: int) -> Decision:
@@ -244,6 +238,10 @@ class Session(contextlib.ExitStack):
             ) from error
         if len(usage := saved.record.usage or []) == self.pack.players:
             game.spent = [Spending.of(spent) for spent in usage]
+        if (forfeit := saved.record.forfeit) and forfeit.seat in range(self.pack.players):
+            game.forfeit = forfeit
+        steps = calls_by_step(saved.path, saved.record)
+        game.calls = [call for calls in steps.values() for call in calls]
         return game
 
     def _upto(self, at: int | None) -> Line:

@@ -50,10 +50,12 @@ class Spending:
         self.notes.update(sorted({note[:MAX_NOTE_LENGTH] for note in decision.notes}))
         self.tier = decision.tier or self.tier
 
-    def faults(self) -> Usage:
-        """Only what went wrong. Time and effort could betray a hidden hand."""
+    def shown(self) -> Usage:
+        """What went wrong, and an LLM's bill. Time and effort could betray a hidden hand."""
         notes = dict(self.notes) or None
-        return Usage(fallbacks=self.fallbacks, mismatches=self.mismatches, notes=notes)
+        return Usage(
+            fallbacks=self.fallbacks, mismatches=self.mismatches, notes=notes, bill=self.bill
+        )
 
     def usage(self) -> Usage:
         tidied = {"seconds": round(self.seconds, 6), "notes": dict(self.notes) or None}

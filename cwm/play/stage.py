@@ -26,6 +26,7 @@ class Stage(contextlib.ExitStack):
         self.callback(self.referee.close)
         self._followed: list[Position] = []  # the referee's positions along `_own`
         self._warned = False
+        self.caveats: list[str] = []  # about the pack itself
         self.scene_failures = 0  # the times that board.py gave no scene
         self._board_hangs = False
 

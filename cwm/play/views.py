@@ -32,13 +32,12 @@ class Result:
     outcomes: list[Outcome] | None  # None in a game that has only a score
     capped: bool
     forfeit: Forfeit | None  # its reason is empty in a game with secrets
-    usage: list[Usage]  # by seat: only fallbacks, mismatches and notes
+    usage: list[Usage]  # by seat: only fallbacks, mismatches, notes and an LLM's bill
 
 
 @dataclass(frozen=True)
 class SeatView:
     seat: int  # or SPECTATOR
-    version: int  # changes with every action and every undo
     observation: Observation
     board: str
     legal_actions: list[str]  # empty unless this seat is to move
@@ -101,5 +100,5 @@ def result_of(game: Game) -> Result | None:
         outcomes(pack, standing(record)) if has_winners(pack) else None,
         bool(record.capped),
         forfeit,
-        [spent.faults() for spent in game.spent],
+        [spent.shown() for spent in game.spent],
     )

@@ -37,6 +37,7 @@ MARKER = ".cwm-synthesis"
 CODE_FILES = [part.file for part in Part]
 PACK_FILES = (SETTINGS_FILE, RULES_FILE, *CODE_FILES, RECORDS_FILE, SUMMARY_FILE)
 NETWORK_FILES = "network*.safetensors"
+ACTIONS_FILES = "actions*.json"  # a learner depends on their numbers, so they follow the pack
 
 
 class Output:
@@ -71,6 +72,7 @@ class Output:
             draft = self._drafted(pack, summary, records)
             names = {*PACK_FILES, *pack.files, *map(network_file, pack.networks)}
             names |= {path.name for path in self.folder.glob(NETWORK_FILES)}
+            names |= {path.name for path in draft.glob(ACTIONS_FILES)}
             changed = [
                 name
                 for name in sorted(names, key=lambda name: (name == SETTINGS_FILE, name))
@@ -128,6 +130,7 @@ class Output:
                 for name, text in pack.files.items()
                 if (source / name).is_file() and read_text(source / name) == text
             ]
+            kept += [path.name for path in source.glob(ACTIONS_FILES)]
             for name in kept + [RECORDS_FILE] * (records is None):
                 if (content := _content(source / name)) is not None:
                     write_atomic(draft / name, content)

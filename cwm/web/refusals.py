@@ -2,9 +2,13 @@
 
 import logging
 
-from cwm.errors import InputError
+from cwm.agents.protocol import VoidGameError
+from cwm.errors import InputError, ModelError
+from cwm.llm.client import LLMError
 
 _FAILED = "The game’s code failed. The host’s terminal says more, and `cwm check` finds faults."
+_NO_ANSWER = "An LLM’s service gave no answer. The host’s terminal says more. Reload to try again."
+_OTHER = "Something failed on the host’s machine. The host’s terminal says more."
 
 
 class RefusalError(InputError):
@@ -32,4 +36,6 @@ def concealed(error: Exception) -> InputError:
     if isinstance(error, InputError):
         return error
     logging.getLogger("cwm.web").warning("%s: %s", type(error).__name__, error)
-    return InputError(_FAILED)
+    if isinstance(error, ModelError):
+        return InputError(_FAILED)
+    return InputError(_NO_ANSWER if isinstance(error, VoidGameError | LLMError) else _OTHER)

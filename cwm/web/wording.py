@@ -10,6 +10,7 @@ from cwm.game.contract import CHANCE
 from cwm.game.pack import Pack
 from cwm.play.seating import DEFAULT_AGENT
 from cwm.play.views import Event, Result
+from cwm.report.bills import itemized
 from cwm.report.caveats import failures
 from cwm.report.changes import changes
 from cwm.report.text import counted, unnumbered
@@ -98,3 +99,5 @@ def caveats(result: Result | None, faults: Mapping[str, int], undrawn: int) -> I
         if usage.mismatches:
             notes["Its model disagreed with the referee."] = usage.mismatches
         yield from failures(f"Player {seat}", usage.fallbacks, None, notes)
+        if usage.bill:
+            yield f"Player {seat}’s LLM: {itemized(usage.bill)}."

@@ -11,7 +11,7 @@ from cwm.exam.board import build_board
 from cwm.exam.marking import Marker, _player
 from cwm.exam.publish import publish
 from cwm.exam.run import run_exam
-from cwm.exam.sitting import Call, Sitting
+from cwm.exam.sitting import Call, Sitting, _brief
 from cwm.exam.subjects import choose_subjects
 from cwm.game.bill import Bill
 from cwm.game.folders import bundled_games
@@ -214,3 +214,8 @@ def test_a_mistake_is_refused_before_anything_is_written(options, message, tmp_p
     with pytest.raises(InputError, match=message):
         run_exam(**{"llms": [writer()], "games": ["pig"], "out": tmp_path / "out"} | options)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_long_game_does_not_crowd_out_what_differs():
+    brief = _brief(f"After {'a1 ' * 900}:\nget_rewards: expected 1, got 0\n{'state ' * 900}")
+    assert "expected 1, got 0" in brief and len(brief) < 1_500

@@ -1,12 +1,18 @@
+import logging
+
 import pytest
 
 from cwm.agents.protocol import Decision
 from cwm.errors import InputError
+from cwm.game.bill import Bill
+from cwm.game.calls import Call, calls_by_step
 from cwm.game.records import read_records
 from cwm.play import bots
+from cwm.play.replays import stage_for
 from cwm.play.saves import open_saved
 from cwm.play.seating import seating
 from cwm.play.session import Session
+from cwm.runtime.searcher import secret_log
 from support import small_pack
 from support.tug import tug
 
@@ -28,14 +34,12 @@ def test_a_seat_is_told_only_its_own_and_moves_only_in_turn():
                 refused()
         with pytest.raises(InputError, match="not a legal move"):
             session.play(0, "fold")
-        session.play(0, "bet", version=mine.version)
+        session.play(0, "bet")
         assert [[event.action for event in session.events(seat)] for seat in (0, 1)] == [
             ["bet"],
             [None],
         ]
         session.undo()
-        with pytest.raises(InputError, match="moved on"):
-            session.play(0, "bet", version=mine.version)
         assert len(read_records(session.saves.kept)[0].actions) == 2  # the deal
 
 
@@ -61,3 +65,47 @@ def test_a_saved_game_keeps_its_options_its_cap_and_its_fallbacks(tmp_path, monk
         assert result.outcomes == ["win", "loss", "win", "loss"]
         assert [usage.fallbacks for usage in result.usage] == [0, 2, 2, 2]
         assert session.saves.kept is None
+
+
+def test_a_saved_game_keeps_a_forfeit_and_what_an_llm_said(tmp_path, monkeypatch):
+    class Talker:
+        def act(self, turn):
+            if heard:
+                raise RuntimeError("lost for words")
+            bill = Bill(calls=1, input_tokens=5)
+            heard.append(Call(llm="x", prompt="Go.", reply="take 1", bill=bill))
+            return Decision("take 1", calls=(heard[-1],))
+
+    heard = []
+    monkeypatch.setattr(bots, "make_agent", lambda spec, pack: Talker())
+    pack = small_pack("nim")
+    seats = seating(pack, ["random"])
+    with Session(pack, seats) as session:
+        for _ in range(2):
+            session.play(0, "take 1")
+            wait(session)
+        result, path = session.result, session.saves.autosave_path
+    saved = open_saved(path, pack)
+    assert saved.record.forfeit.seat == 1 and saved.record.returns == result.returns
+    assert result.usage[1].bill.input_tokens == 5
+    with Session(pack, seats, saved=saved) as session:
+        assert session.result == result
+    with Session(pack, seats, saved=open_saved(path, pack, forgiving=True)) as session:
+        assert not session.over
+        again = open_saved(session.saves.save(str(tmp_path / "again")), pack)
+    assert calls_by_step(again.path, again.record)[1][0].reply == "take 1"
+
+
+def test_only_what_could_quote_a_card_is_concealed(caplog):
+    pack = small_pack("kuhn")
+    with Session(pack, seating(pack, ["human"]), seed=1) as session:
+        wait(session)
+        secret_log.warning("It holds the ace.")
+        logging.getLogger("cwm").warning("The service is down.")
+        session.play(0, "pass")
+        session.play(1, "pass")
+        record = session.record()
+    assert "ace" not in caplog.text and "The service is down." in caplog.text
+    record.steps[0] = record.steps[0].model_copy(update={"action": "deal ace"})
+    with pytest.raises(InputError, match=r"Its action 1 is not legal\.$"):
+        stage_for(record, pack)

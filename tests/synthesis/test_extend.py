@@ -70,6 +70,7 @@ def test_new_writes_features_after_the_kernel(tmp_path):
 
 @pytest.mark.parametrize("copy", [False, True])
 def test_a_missing_part_is_added_and_every_other_byte_stays(nim, tmp_path, copy):
+    (nim / "actions.json").write_text('{"format": 1, "actions": ["take 1"]}')
     before, out = files(nim), tmp_path / "copy" if copy else None
     llm = Replier(features=[OUT_OF_RANGE, FEATURES])
     result = extend(nim, llm=llm, out=out, **QUICK)

@@ -67,7 +67,7 @@ def review(
         points=list(points.values()),
         accounts=accounts(pack, yardstick, seats, moves, list(points.values()), scores),
         turning_points=turning_points,
-        caveats=caveats,
+        caveats=stage.caveats + caveats,
     )
 
 

@@ -57,7 +57,7 @@ def command(
             raise InputError("--level chooses the opponents, so leave out --vs.")
         vs = [f"cwm:level={LEVELS[level_number(level) - 1].name}"]
     pack = load_pack(game)
-    saved = open_saved(resume, pack) if resume else None
+    saved = open_saved(resume, pack, forgiving=True) if resume else None
     pack = saved.pack if saved else pack
     seats = seating(pack, vs or [], seat, saved.record if saved else None)
     if warning := stale_rules(pack):

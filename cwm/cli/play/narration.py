@@ -13,6 +13,7 @@ from cwm.cli.console import plain
 from cwm.game.contract import CHANCE
 from cwm.play.session import Session
 from cwm.play.views import Event, Result
+from cwm.report.bills import itemized
 from cwm.report.changes import changes
 
 _MAX_REASON = 200
@@ -133,6 +134,8 @@ def ending(session: Session, result: Result) -> Iterator[Text]:
         yield Text.assemble((verdict, "bold green" if won else "bold"), (totals, "dim"))
     for seat, usage in enumerate(result.usage):
         yield from fault_lines(name_of(session, seat), usage)
+        if usage.bill:
+            yield Text(plain(f"{name_of(session, seat)}: {itemized(usage.bill)}"), style="dim")
 
 
 def _verdict(session: Session, outcomes: Sequence[str]) -> str:

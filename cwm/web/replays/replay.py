@@ -33,7 +33,7 @@ class Replay:
         if self.record.viewer is not None:
             raise InputError("This record holds only one seat’s view. `cwm replay` shows it.")
         with find_stage(self.record, source.game) as stage:
-            self.pack = stage.pack
+            self.pack, self.caveats = stage.pack, stage.caveats
         self.agents = self.record.agents or [""] * self.pack.players
         self._saved = Saved(source.path, self.record, self.pack)
         self._lock = threading.Lock()
@@ -58,8 +58,6 @@ class Replay:
         status = piece("line", last[0]) if last else "The start" if at <= stops[0] else ""
         if view.result:
             status = wording.verdict(self.pack, view.result, seat)
-        elif (forfeit := self.record.forfeit) and at == len(self.record.steps):
-            status = f"Player {forfeit.seat} forfeits."
         frame["regions"]["status"] = status
         return frame
 
@@ -71,6 +69,10 @@ class Replay:
             if start and (earlier is None or earlier.failure):
                 self._reviews[graded] = Reviewing(self.record, self.pack, graded)
             return self._reviews.get(graded)
+
+    @property
+    def reviewing(self) -> bool:
+        return any(each.running for each in list(self._reviews.values()))
 
     def rest(self) -> None:
         with self._lock:
@@ -100,26 +102,31 @@ class Replay:
 
 
 class Replays:
-    """The few that were looked at last."""
+    """The few that were looked at last, and those with a review under way."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._open: dict[tuple[Source, int, int], Replay] = {}
+        self._open: dict[Source, tuple[tuple[int, int], Replay]] = {}
 
     def get(self, source: Source) -> Replay:
         state = source.path.stat()
-        key = source, state.st_mtime_ns, state.st_size
+        version = state.st_mtime_ns, state.st_size
         with self._lock:
-            replay = self._open.pop(key) if key in self._open else Replay(source)
-            self._open[key] = replay
-            while len(self._open) > limits.MAX_REPLAYS:
-                self._open.pop(next(iter(self._open))).close()
+            was, replay = self._open.pop(source, (None, None))
+            if replay and was != version:
+                replay.close()
+            if not replay or was != version:
+                replay = Replay(source)
+            if len(self._open) >= limits.MAX_REPLAYS:
+                least = min(self._open, key=lambda each: self._open[each][1].reviewing)
+                self._open.pop(least)[1].close()
+            self._open[source] = version, replay
         return replay
 
     def close(self) -> None:
         with self._lock:
             while self._open:
-                self._open.popitem()[1].close()
+                self._open.popitem()[1][1].close()
 
 
 def _stops(session: Session, screen: Screen) -> list[int]:

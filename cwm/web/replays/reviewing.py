@@ -24,6 +24,10 @@ class Reviewing:
         self._cancelled = False
         threading.Thread(target=self._run, args=[record, pack, seat], daemon=True).start()
 
+    @property
+    def running(self) -> bool:
+        return self.result is None and not self.failure
+
     def cancel(self) -> None:
         """The grades so far stay in the cache."""
         self._cancelled = True
