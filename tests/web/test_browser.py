@@ -48,6 +48,8 @@ def visit(browser):
         page.on("websocket", lambda ws: ws.on("framereceived", lambda f: page.received.append(f)))
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda line: "Policy" in line.text and errors.append(line.text))
+        if "/t/" not in url:  # the lobby would start workers to draw every game
+            page.route(re.compile(r"/cover\?game=(?!connect_four)"), lambda route: route.abort())
         page.goto(url)
         return page
 
@@ -89,7 +91,9 @@ def moves_by(seat, booking):
 
 def test_a_grid_game_from_the_lobby_to_its_replay(site, visit):
     page = visit(site.host_link())
-    page.get_by_role("link", name="Connect four").click()
+    game = page.get_by_role("link", name="Connect four")
+    expect(game.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    game.click()
     page.get_by_label("Player 1").select_option("random")
     page.get_by_label("pace").select_option("instant")
     page.get_by_role("button", name="Start").click()
