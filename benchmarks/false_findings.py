@@ -47,8 +47,8 @@ def main(seeds: int = 20, games: int = run.DEFAULT_GAMES, sims: int = 32, jobs: 
             )
             analysis = run.analyze([GEMS], request)[0].analysis
         false += len(analysis.findings)
-        print(seed, f"{analysis.games} games:", [f.text for f in analysis.findings], flush=True)
-    print(f"{false} false findings in {seeds} seeds")
+        typer.echo(f"Seed {seed}, {analysis.games} games: {[f.text for f in analysis.findings]}")
+    typer.echo(f"{false} false findings in {seeds} seeds")
 
 
 if __name__ == "__main__":

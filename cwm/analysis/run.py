@@ -27,9 +27,10 @@ from cwm.game.pack import Pack
 from cwm.runtime.cores import MAX_THREADS
 
 DEFAULT_GAMES = 200
-DEFAULT_SECONDS, DEFAULT_SECONDS_FOR_SEVERAL = 150.0, 300.0  # unless --games is given
+DEFAULT_SECONDS, DEFAULT_SECONDS_FOR_SEVERAL = 240.0, 300.0  # unless --games is given
 TRAINING = 40.0  # processor seconds for a variant
 LEAST_TRAINING = 4.0  # any less is not worth compiling for
+PATIENCE = 3  # times as long for training on a busy machine, unless --seconds forbids it
 MOST_TRAINING = 1_000_000
 TRAINING_SHARE, SURVEY_SHARE = 0.35, 0.1  # of the time, at most
 AIM = 0.8  # of the time left, for the planned games
@@ -138,8 +139,9 @@ class _Run:
         self._stage += f" and {len(untrained) - 1} more" * (len(untrained) > 1)
         self.report()
         threads = self._threads(len(untrained))
+        patience = 1 if self._request.seconds else PATIENCE if self._left < math.inf else math.inf
         trained = players.train_players(
-            tables, [packs[n] for n in untrained], work, threads, timed=self._left < math.inf
+            tables, [packs[n] for n in untrained], work, threads, patience=patience
         )
         for n, player in zip(untrained, trained, strict=True):
             found[n] = player

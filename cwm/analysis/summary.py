@@ -23,6 +23,10 @@ from cwm.report.text import counted
 from cwm.runtime.searcher import NETWORK_FAILED
 
 USEFUL_GAMES = 40  # of skilled play: with as many, the usual time was enough
+_HURRIED = (
+    "The machine was busy, so the player got under half of its training and may misjudge moves."
+    " Run the same command again when it is quiet."
+)
 _VERDICTS = ["dominant", "unused"]  # listed first
 
 
@@ -90,6 +94,7 @@ def summarize(sample: Sample, uses: Uses, player: Player) -> Study:
         caveats=[
             *failures("Skilled play", fallbacks, first, notes),
             *[f"No player could be trained. {player.problem}"] * bool(player.problem),
+            *[_HURRIED] * player.hurried,
             *_disagreements(mismatches),
             *capped_games(capped, len(games)),
             *_shortfall(sample, len(skilled)),

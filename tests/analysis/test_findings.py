@@ -6,7 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from cwm.analysis.games.families import Family, families_of
+from cwm.analysis.stats.choices import Choice
 from cwm.analysis.stats.reach import out_of_reach, usual_moves
+from cwm.analysis.stats.uses import Use
 from support.cli import run_cwm
 from support.market import MARKET
 from support.tables import saved
@@ -86,3 +88,14 @@ def test_a_bad_vary_is_refused_before_any_game(market, tmp_path, vary):
 def test_a_move_belongs_to_the_families_of_its_words(move):
     broader = {Family(verb="build"), Family(verb="build", noun="farm")}
     assert families_of(move) == {Family(move=move), *broader}
+
+
+def test_a_card_that_is_snapped_up_from_the_middle_on_needs_to_be_cheap():
+    def card(offered, taken):
+        use = Use(offered, taken, blind=1, ousted=9 * sum(taken), ousted_alike=8 * sum(taken))
+        uses = {game: [use] for game in range(8)}
+        return Choice(Family("buy gem"), frozenset(["buy gem"]), uses, {}, early_turns=88)
+
+    assert card([6, 8, 0], [1, 7, 0]).prime == slice(1, 3)
+    assert card([4, 6, 3], [0, 5, 3]).prime is None  # seldom at hand early, and never sold out
+    assert card([0, 2, 2], [0, 2, 2]).prime is None  # the goal of the game

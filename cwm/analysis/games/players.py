@@ -17,6 +17,7 @@ from cwm.game.pack import Pack
 
 FEWEST_SIMULATIONS, USUAL_SIMULATIONS, MOST_SIMULATIONS = 16, 256, 1024
 SIMULATIONS_A_MOVE, MOST_FOR_WIDTH = 4, 128  # without a network, each move needs a few tries
+HURRIED = 0.5  # of the training that was meant
 _KIND = "playtest-networks"
 
 
@@ -25,6 +26,7 @@ class Player:
     pack: Pack  # with its variant's network and no other
     trained: float = 0.0  # processor seconds, if the network was made for the analysis
     problem: str | None = None  # why it has no network, though it could have one
+    hurried: bool = False  # a busy machine gave it far less training than was meant
 
 
 def needs_training(pack: Pack) -> bool:
@@ -40,19 +42,20 @@ def remembered(pack: Pack, work: float) -> Player | None:
     """The player of an earlier analysis, if it was given `work` processor seconds or more."""
     if stored := cache.recall(_KIND, _key(pack)):
         with contextlib.suppress(ModelError):
-            if decode(stored).schooling.asked >= 0.99 * work:
-                return _trained(pack, stored)
+            player = _trained(pack, stored)
+            if decode(stored).schooling.asked >= 0.99 * work and player.trained >= HURRIED * work:
+                return player
     return None
 
 
 def train_players(
-    tables: Tables, packs: Sequence[Pack], work: float, threads: int, *, timed: bool
+    tables: Tables, packs: Sequence[Pack], work: float, threads: int, *, patience: float
 ) -> list[Player]:
     """Each goes on from the nearest network that its pack has, for `work` processor seconds.
 
-    In a `timed` run, a busy machine gives less training and does not take longer.
+    A busy machine may take `patience` times as long over it, and then gives less training.
     """
-    limit = work / threads if timed else math.inf
+    limit = patience * work / threads
     orders = [Train(replace(p, networks={}), _start(p), work, threads, limit) for p in packs]
     players = []
     for pack, (line,) in zip(packs, tables.each(orders), strict=True):
@@ -79,7 +82,9 @@ def affordable(pack: Pack, pace: Pace | None, seconds: float) -> int:
 
 
 def _trained(pack: Pack, network: bytes) -> Player:
-    return Player(as_it_is(pack.with_network(network)).pack, decode(network).schooling.seconds)
+    schooling = decode(network).schooling
+    hurried = schooling.seconds < HURRIED * schooling.asked
+    return Player(as_it_is(pack.with_network(network)).pack, schooling.seconds, hurried=hurried)
 
 
 def _start(pack: Pack) -> bytes | None:

@@ -286,7 +286,8 @@ def _ladder(analysis: Analysis) -> Section | None:
 
 def side_by_side(columns: dict[str, dict[str, str]]) -> Grid | None:
     """A row for each name that any column has."""
-    names = dict.fromkeys(name for cells in columns.values() for name in cells)
+    fullest = sorted(columns.values(), key=len, reverse=True)
+    names = dict.fromkeys(name for cells in fullest for name in cells)
     rows = [[name, *(cells.get(name, NOTHING) for cells in columns.values())] for name in names]
     return Grid(["", *columns], rows) if rows else None
 
