@@ -148,6 +148,9 @@ def test_two_browsers_never_receive_each_others_cards(site, visit, tmp_path):
             assert set(map(int, named)) <= known
         assert all(f"card {card}" in page.received[-len(frames)] + str(frames) for card in hand)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        lines = [line.strip() for line in page.locator("#log li").all_text_contents()]
+        since_my_move = page.locator("#latest span").all_text_contents()
+        assert since_my_move == lines[-3 + seat :] and page.locator("#latest .mine").count() == 1
         replay = page.request.get(f"{page.url}/replay?seat={1 - seat}")
         assert replay.status == 403
 

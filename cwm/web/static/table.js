@@ -51,12 +51,22 @@ function show(next) {
   main.dataset.stamp = frame.stamp ?? "";
 }
 
-/** A phone has no room for the log beside the board, so the others' last moves stand below it. */
+/** A phone has no room for the log beside the board, so one's last move and all since stand below it. */
 function showLatest() {
   $("log").scrollTop = $("log").scrollHeight;
   const lines = all("#log [data-number]");
-  const news = lines.slice(lines.findLastIndex((line) => line.matches(".mine")) + 1);
-  $("latest").textContent = news.slice(-LATEST).map((line) => line.textContent.trim()).join(" · ");
+  const from = playing ? Math.max(0, lines.findLastIndex((line) => line.matches(".mine"))) : -LATEST;
+  const news = lines.slice(from).map(({ className, textContent }) =>
+    Object.assign(document.createElement("span"), { className, textContent: textContent.trim() }),
+  );
+  if (news[0]?.textContent !== $("latest").firstChild?.textContent) $("latest").scrollTop = 0;
+  $("latest").replaceChildren(...news);
+  showMore();
+}
+
+function showMore() {
+  const { scrollTop, clientHeight, scrollHeight } = $("latest");
+  $("latest").classList.toggle("more", scrollTop + clientHeight < scrollHeight - 2);
 }
 
 function offer() {
@@ -182,6 +192,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   keys[event.key]();
 });
+$("latest").onscroll = showMore;
 $("cancel").onclick = () => picker.cancel();
 if ($("again")) $("again").onclick = () => post($("again").dataset.link).catch((error) => say(error.message));
 
