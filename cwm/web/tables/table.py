@@ -23,6 +23,7 @@ from cwm.web import limits
 from cwm.web.refusals import BusyError, NotFoundError, concealed
 from cwm.web.screen import Frame
 from cwm.web.tables.booking import Booking
+from cwm.web.tables.pacing import beats
 from cwm.web.tables.sitting import Sitting
 
 Answer = TypeVar("Answer")
@@ -181,34 +182,35 @@ class Table:
         session = sitting.session
         _deal(session)
         self._show(sitting)
-        shown = time.monotonic()
+        read = time.monotonic()  # when people will have read the news
         if not session.over:
             session.prepare()
         while not sitting.outdated:
-            if job := self._next_job(session):
-                stamp = sitting.stamp
+            stamp, length = sitting.stamp, session.length
+            if job := self._next_job(session, read):
                 self._do(job, sitting)
-                shown = shown if stamp == sitting.stamp else time.monotonic()
             elif self._halted or not _automatic(session):
                 return
             elif session.mover == CHANCE:
-                time.sleep(max(0, shown + self.booking.pace / 2 - time.monotonic()))
-                _deal(session)
+                time.sleep(max(0, read + self.booking.pace / 2 - time.monotonic()))
+                _deal(session, until_news=self.booking.pace > 0)
                 self._show(sitting)
-                shown = time.monotonic()
             else:
                 with _cores if _by_the_clock(session.seats[session.mover]) else _FREELY:
                     session.step()
                 session.saves.autosave()
-                time.sleep(max(0, shown + self.booking.pace - time.monotonic()))
+                time.sleep(max(0, read + self.booking.pace - time.monotonic()))
                 self._show(sitting)
-                shown = time.monotonic()
+            if stamp != sitting.stamp:
+                read = time.monotonic()
+                if self.booking.pace and _automatic(session) and session.length > length:
+                    read += self.booking.pace * beats(session, length)
         self._announce()
         with self._turn:
             self._jobs.appendleft(_nothing())  # wakes it for the next sitting
 
-    def _next_job(self, session: Session) -> Job | None:
-        """None when chance or an agent can move, or when it is time to sleep."""
+    def _next_job(self, session: Session, read: float) -> Job | None:
+        """None when chance or an agent can move and the news is `read`, or when it is time to sleep."""
         mover, automatic = session.mover, _automatic(session)
         ready = session.readiness(mover) if automatic and mover != CHANCE else None
         with self._turn:
@@ -217,7 +219,9 @@ class Table:
                 self._turn.wait_for(lambda: self._jobs or self._halted or ready.done())
                 if ready.done():
                     self._jobs.append(_nothing())  # to show that it is ready
-            elif not automatic and not self._turn.wait_for(
+            elif automatic:
+                self._turn.wait_for(lambda: self._jobs or self._halted, read - time.monotonic())
+            elif not self._turn.wait_for(
                 lambda: self._jobs or self._drowsy or self._halted, limits.IDLE_SECONDS
             ):
                 self._drowsy = True
@@ -271,10 +275,12 @@ def _nothing() -> Job:
     return lambda _: None, Future()
 
 
-def _deal(session: Session) -> None:
-    """Let chance finish: a deal is shown whole."""
+def _deal(session: Session, *, until_news: bool = False) -> None:
+    """Let chance finish, so that a deal is shown whole; or stop at a step with much to tell."""
     while not session.over and session.mover == CHANCE:
         session.step()
+        if until_news and session.mover == CHANCE and beats(session, session.length - 1):
+            break
     session.saves.autosave()
 
 
