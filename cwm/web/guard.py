@@ -39,6 +39,7 @@ class Guard:
             return await refusal(scope, receive, send)
         shown = self._is_key(request.query_params.get("key"))
         request.state.host = shown or self._is_key(request.cookies.get(self._cookie))
+        request.state.former_host = not request.state.host and self._cookie in request.cookies
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

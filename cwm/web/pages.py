@@ -33,7 +33,8 @@ _templates.globals |= {"name_of": name_of, "zip": zip}
 
 def page(request: Request, name: str, *, status: int = 200, **values: object) -> HTMLResponse:
     template = _templates.get_template(f"{name}.html.j2")
-    return HTMLResponse(plain(template.render(values, host=request.state.host)), status)
+    standing = {"host": request.state.host, "former_host": request.state.former_host}
+    return HTMLResponse(plain(template.render(values | standing)), status)
 
 
 def piece(name: str, *values: object) -> Markup:

@@ -211,3 +211,20 @@ def test_a_tall_board_folds_on_a_laptop_and_scrolls_to_its_targets_on_a_phone(si
     page.reload()
     places, floor = look(page)["places"], page.locator(".prompt").bounding_box()["y"]
     assert page.evaluate("scrollY") > 0 and all(0 < y < floor for _, y in places)
+
+
+def test_the_host_is_told_how_to_be_the_host_again_after_a_restart(visit):
+    with Site() as site:
+        table = f"/t/{site.table(small_pack('nim'), 'human', 'human').links[0]}"
+        page = visit(site.host_link(table))
+        look(page)
+        expect(page.locator("#lapsed")).to_be_hidden()
+    with Site(site.address.port) as site:
+        expect(page.locator("#lapsed")).to_be_visible()
+        page.reload()
+        expect(page.locator("#lapsed")).to_be_visible()
+        expect(page.get_by_role("link", name="Invite")).to_be_hidden()
+        assert "lapsed" not in site.request(table).text  # a guest
+        page.request.get(site.host_link(table))
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        expect(page.get_by_role("link", name="Invite")).to_be_visible()

@@ -45,6 +45,7 @@ async def table_page(request: Request) -> Response:
 async def live(socket: WebSocket) -> None:
     """Sends the seat's frame whenever it changes. Unlike event streams, these may exceed six."""
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
+    standing = {"host": socket.state.host}
 
     def notify() -> None:
         loop.call_soon_threadsafe(changed.set)
@@ -53,7 +54,7 @@ async def live(socket: WebSocket) -> None:
         with contextlib.suppress(WebSocketDisconnect):
             while await changed.wait():
                 changed.clear()
-                await socket.send_text(json.dumps(place.table.frame(place.seat)))
+                await socket.send_text(json.dumps(place.table.frame(place.seat) | standing))
 
     await socket.accept()
     try:

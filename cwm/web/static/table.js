@@ -34,6 +34,7 @@ function show(next) {
   for (const seat of all("[data-seat]")) {
     seat.querySelector(".away").hidden = !next.away?.includes(Number(seat.dataset.seat));
   }
+  if ("host" in next && $("lapsed")) showHosting(next);
   if (frame.notice && (moved || frame.notice !== before.notice)) say(frame.notice);
   if (moved) {
     const news = all("#log [data-number]").filter((line) => Number(line.dataset.number) > lastHeard);
@@ -49,6 +50,12 @@ function show(next) {
   else picker.paint();
   showChoices();
   main.dataset.stamp = frame.stamp ?? "";
+}
+
+/** The host's key ends with its server, and a page may outlive both. */
+function showHosting({ host }) {
+  $("lapsed").hidden = host;
+  for (const control of all("[data-host]")) control.hidden = !host;
 }
 
 /** A phone has no room for the log beside the board, so one's last move and all since stand below it. */
