@@ -148,7 +148,7 @@ def test_a_spectator_of_a_card_game_gets_only_what_all_seats_know(site):
     assert site.request(f"{replay}?part=review", {}).status == 403
 
 
-def test_a_report_reaches_the_pack_and_only_the_host_learns_where(site, tmp_path):
+def test_a_report_reaches_the_pack_and_only_the_host_learns_where(site, tmp_path, caplog):
     pack = on_disk(small_pack("nim"), tmp_path)
     booking = site.table(pack, "human", "random")
     report = f"/t/{booking.links[0]}/report"
@@ -157,7 +157,18 @@ def test_a_report_reaches_the_pack_and_only_the_host_learns_where(site, tmp_path
     assert site.request(report, {"problem": "x" * 2001}).status == 400
     [record] = read_records(pack.path / "reports.jsonl")
     assert record.model_extra["problem"] == "Four may be taken"
-    assert f"cwm repair {pack.path}" in site.request(f"/tables/{booking.id}", host=True).text
+    invite = site.request(f"/tables/{booking.id}", host=True).text
+    assert f"cwm repair {pack.path}" in invite
+    assert "Player 0</span><span>Four may be taken" in invite
+    assert "Player 0 reports a wrong rule: “Four may be taken”" in caplog.text
+    with site.sit(booking.links[0]) as person:
+        assert person.turn()["reports"] == 1
+        person.play()
+        person.turn()
+        person.ask("report", problem="And five")
+    with Site(shelves=[pack.path]) as shelf:
+        replay = shelf.request("/files/0/reports.jsonl?number=2", host=True).text
+    assert 'data-stops="0,1,2" data-start="2"' in replay
 
 
 @pytest.mark.parametrize("by", ["human", "random"])

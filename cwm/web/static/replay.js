@@ -8,7 +8,7 @@ import { Picker } from "./picker.js";
 const main = document.querySelector("main");
 const stops = main.dataset.stops.split(",").map(Number);
 const picker = new Picker($("board"), { onChange() {} });
-let at = Number(new URL(location).searchParams.get("at") ?? stops[0]) || 0;
+let at = Number(new URL(location).searchParams.get("at") ?? main.dataset.start) || 0;
 let clicks = {};
 let slips = {}; // the mistakes, by step
 let loading = false;

@@ -34,7 +34,7 @@ function show(next) {
   for (const seat of all("[data-seat]")) {
     seat.querySelector(".away").hidden = !next.away?.includes(Number(seat.dataset.seat));
   }
-  if ("host" in next && $("lapsed")) showHosting(next);
+  if ("host" in next && $("lapsed")) showHosting(next, before);
   if (frame.notice && (moved || frame.notice !== before.notice)) say(frame.notice);
   if (moved) {
     const news = all("#log [data-number]").filter((line) => Number(line.dataset.number) > lastHeard);
@@ -53,7 +53,10 @@ function show(next) {
 }
 
 /** The host's key ends with its server, and a page may outlive both. */
-function showHosting({ host }) {
+function showHosting({ host, reports }, before) {
+  $("reports").hidden = !(host && reports);
+  $("reports").firstChild.textContent = `${reports} ${reports === 1 ? "report" : "reports"} of a wrong rule`;
+  if (host && reports > before.reports) say("A player has reported a wrong rule. It is under Invite.");
   $("lapsed").hidden = host;
   for (const control of all("[data-host]")) control.hidden = !host;
 }

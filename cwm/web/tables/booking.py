@@ -35,6 +35,17 @@ def new_seed() -> int:
     return secrets.randbits(48)
 
 
+class Report(BaseModel):
+    """Of a wrong rule."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    seat: int
+    round: int
+    actions: int  # that had been played
+    problem: str  # untrusted
+
+
 class Booking(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -53,6 +64,7 @@ class Booking(BaseModel):
     round: int = 1  # which game this is at the table
     takebacks: int = 0
     reports: int = 0
+    reported: list[Report] = []
     repair: str = ""  # the command that acts on them
     over: bool = False
     started: float

@@ -1,5 +1,6 @@
 """A table while it is awake: its session, what people may do there, and what each is sent."""
 
+import logging
 import shlex
 import threading
 from collections.abc import Callable
@@ -9,12 +10,13 @@ from cwm.errors import InputError
 from cwm.game.contract import CHANCE
 from cwm.play.session import Session
 from cwm.play.views import SeatView
+from cwm.report.text import plain
 from cwm.web import wording
 from cwm.web.limits import MAX_REPORT_LENGTH, MAX_REPORTS
 from cwm.web.pages import piece
 from cwm.web.refusals import BusyError, ForbiddenError, StaleError
 from cwm.web.screen import Frame, Screen
-from cwm.web.tables.booking import Booking
+from cwm.web.tables.booking import Booking, Report
 
 _LOG_LINES = 120
 _reporting = threading.Lock()  # tables of one game share a file
@@ -113,8 +115,14 @@ class Sitting:
         command = ["cwm", "repair", self._booking.game]
         if self.session.pack.bundled:
             command += ["--records", str(path.resolve()), "--out", "FOLDER"]
-        self.amend(reports=self._booking.reports + 1, repair=shlex.join(command))
-        return shlex.join(command)
+        booking, repair = self._booking, shlex.join(command)
+        new = Report(seat=seat, round=self.round, actions=self.session.length, problem=problem)
+        self.amend(reports=booking.reports + 1, reported=[*booking.reported, new], repair=repair)
+        words = " ".join(problem.split())
+        logging.getLogger("cwm.web").warning(
+            plain(f"Player {seat} reports a wrong rule: “{words}” To correct the game: {repair}")
+        )
+        return repair
 
     def frame(self, seat: int) -> Frame:
         """All that a link is sent of the game."""
@@ -132,6 +140,7 @@ class Sitting:
             "busy": view.result is None and session.waiting_for is None,
             "undo": session.last_move([seat]) is not None,
             "notice": self._notice(seat),
+            "reports": booking.reports,
             "leave": {"undo": booking.may_undo, "hints": booking.may_hint},
         }
 
