@@ -3,12 +3,14 @@
 import shlex
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
+from cwm.analysis.games.archive import Move, Played
 from cwm.analysis.games.families import Family, families_of
 from cwm.analysis.stats.choices import Choice
 from cwm.analysis.stats.reach import out_of_reach, usual_moves
-from cwm.analysis.stats.uses import Use
+from cwm.analysis.stats.uses import Use, Uses
 from support.cli import run_cwm
 from support.market import MARKET
 from support.tables import saved
@@ -99,3 +101,12 @@ def test_a_card_that_is_snapped_up_from_the_middle_on_needs_to_be_cheap():
     assert card([6, 8, 0], [1, 7, 0]).prime == slice(1, 3)
     assert card([4, 6, 3], [0, 5, 3]).prime is None  # seldom at hand early, and never sold out
     assert card([0, 2, 2], [0, 2, 2]).prime is None  # the goal of the game
+
+
+def test_a_move_that_leaves_the_others_on_offer_ousts_none():
+    buys = "buy gem", "buy ore"
+    turn = [("play coin", ("play coin", *buys)), ("buy gem", buys)]
+    moves = [Move(n, 0, name, menu, None, np.empty(0)) for n, (name, menu) in enumerate(turn)]
+    game, uses = Played("game", 0, [1, 0], False, [], None, (), moves, [0, 0]), Uses(MARKET)
+    uses.families([game])
+    assert [uses.of(game, Family(name))[0].ousted for name, _ in turn] == [0, 1]

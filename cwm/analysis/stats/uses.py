@@ -28,7 +28,7 @@ class Use:
     offered: list[int] = field(default_factory=lambda: [0] * STAGES)  # turns
     taken: list[int] = field(default_factory=lambda: [0] * STAGES)
     blind: float = 0.0  # the turns in which random picks would have taken it
-    ousted: int = 0  # other moves that were on offer when it was taken, and not made in that turn
+    ousted: int = 0  # other moves that were on offer when it was taken, and were lost by that
     ousted_alike: int = 0  # those of them that have its verb, as the other cards to buy
     forced: int = 0  # turns in which it was made for want of any other move
     first_taken: int | None = None  # steps of the game
@@ -111,7 +111,9 @@ class Uses:
             use.offered[stage] += 1
             use.taken[stage] += bool(rivals)
             use.blind += 1 - missed
-            ousted = rivals - {move.name for move in turn}
+            after = itertools.takewhile(lambda move: not family.holds(move.name), reversed(turn))
+            still_offered = {name for move in after for name in move.menu}
+            ousted = rivals - still_offered - {move.name for move in turn}
             use.ousted += len(ousted)
             use.ousted_alike += sum(map(kind.holds, ousted))
         return uses
