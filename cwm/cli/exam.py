@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
+from rich.table import Column
 
 from cwm.cli.console import JsonOption, MaxCostOption, err, plain, print_json
 from cwm.cli.console import out as stdout
@@ -90,18 +91,29 @@ def command(
 
 @contextmanager
 def _live() -> Iterator[Callable[[Progress], None]]:
-    """A line on standard error for each sitting that ends, above a bar if that is a terminal."""
-    totals = TextColumn("{task.description}", markup=False)
-    columns = "Sittings", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), totals
-    with Bar(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
+    """A line on standard error for each sitting that ends, above a bar if that is a terminal.
+
+    The latest phase stands beside the bar, or else has a line too.
+    """
+    cut = Column(no_wrap=True, overflow="ellipsis", ratio=1)
+    totals = TextColumn("{task.description}", markup=False, table_column=cut)
+    columns = "Sittings", BarColumn(10), MofNCompleteColumn(), TimeElapsedColumn(), totals
+    with Bar(
+        *columns, console=err, transient=True, expand=True, disable=not err.is_terminal
+    ) as bar:
         task = bar.add_task("", total=None)
 
         def show(progress: Progress) -> None:
             done, planned = len(progress.done), progress.planned
             exact = sum(sitting.calls[-1].exact for sitting in progress.done)
             spent = f", {dollars(progress.cost)}" if progress.cost else ""
-            bar.update(task, completed=done, total=planned, description=f"{exact:,} exact{spent}")
-            if sitting := progress.latest:
+            now = plain(f"{exact:,} exact{spent}. {progress.phase or ''}")
+            bar.update(task, completed=done, total=planned, description=now)
+            if progress.phase:
+                if err.is_terminal:
+                    return
+                line = progress.phase
+            elif sitting := progress.latest:
                 last, calls = sitting.calls[-1], counted(len(sitting.calls), "call")
                 verdict = "exact" if last.exact else f"not exact ({accuracy(last.accuracy)})"
                 line = f"{sitting.title}: {verdict} after {calls}"

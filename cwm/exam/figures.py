@@ -21,15 +21,19 @@ Curves = Mapping[str, Sequence[Estimate]]
 def figures(llms: Sequence[Standing], order: Sequence[str]) -> dict[str, Markup]:
     """By caption. An LLM's place in `order` gives its colour and its mark."""
     curves = {
-        "Exact models": {standing.llm: standing.exact_after for standing in llms},
-        "Accuracy": {standing.llm: standing.accuracy_after for standing in llms},
+        "Exact models after each call, with 95% intervals": {
+            standing.llm: standing.exact_after for standing in llms
+        },
+        "Accuracy after each call": {
+            standing.llm: [
+                Estimate(value=point.value, interval=None) for point in standing.accuracy_after
+            ]
+            for standing in llms
+        },
     }
     height = 2.6 + 0.22 * len(llms)
     return {
-        f"{name} after each call, with 95% intervals": plot(
-            partial(_draw, curves[name], order), width=4.9, height=height
-        )
-        for name in curves
+        name: plot(partial(_draw, curves[name], order), width=4.9, height=height) for name in curves
     }
 
 
@@ -38,7 +42,7 @@ def _draw(curves: Curves, order: Sequence[str], axes: Axes) -> None:
     for llm, curve in curves.items():
         place = order.index(llm)
         calls = np.arange(1, len(curve) + 1) + DODGE * ((place + 0.5) / len(order) - 0.5)
-        low, high = np.array([point.interval for point in curve]).T
+        low, high = np.array([point.interval or (point.value,) * 2 for point in curve]).T
         colour, marker = f"C{place}", MARKERS[place % len(MARKERS)]
         axes.vlines(calls, low, high, color=colour, alpha=0.4, linewidth=2)
         lines += axes.plot(calls, [point.value for point in curve], color=colour, marker=marker)

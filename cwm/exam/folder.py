@@ -1,6 +1,7 @@
 """An exam's folder: where things lie, and what its results were got with."""
 
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from pydantic import BaseModel
 from cwm.arena.lock import locked
 from cwm.errors import InputError
 from cwm.exam.subjects import Subject
-from cwm.exam.writers import Writer
+from cwm.exam.writers import Writer, essence
 from cwm.game.cache import digest
 from cwm.game.files import file_stem, parse, read_text, write_atomic
 
@@ -45,11 +46,13 @@ class Folder:
         manifest = read_json(Manifest, file) if file.exists() else Manifest(format=1)
         for writer in writers:
             before = manifest.llms.get(writer.name, writer.spec)
-            if before != writer.spec and any(self._of(writer.name).rglob("*.reply.md")):
+            if essence(before) != essence(writer.spec) and self._has_replies(writer.name):
                 raise InputError(
                     f"In {self.path}, {writer.name!r} was {before} and is now {writer.spec}."
                     " Give it a new name=, or choose another --out."
                 )
+            if not (writer.exchange or writer.name in manifest.llms):
+                self._warn_of_namesake(writer, manifest)
             manifest.llms[writer.name] = writer.spec
         for subject in subjects:
             if manifest.games.setdefault(subject.name, subject.digest) != subject.digest:
@@ -58,6 +61,18 @@ class Folder:
                     " was begun. Choose another --out."
                 )
         write_json(file, manifest, indent=2)
+
+    def _warn_of_namesake(self, writer: Writer, manifest: Manifest) -> None:
+        for name, spec in manifest.llms.items():
+            if spec.split(",")[0] == writer.spec.split(",")[0] and self._has_replies(name):
+                logging.getLogger("cwm").warning(
+                    "%s counts as another LLM than %s, so it pays for sittings of its own.",
+                    *(writer.name, name),
+                )
+                return
+
+    def _has_replies(self, llm: str) -> bool:
+        return any(self._of(llm).rglob("*.reply.md"))
 
     def _of(self, llm: str) -> Path:
         return self.path / "sittings" / _stem(llm)

@@ -1,17 +1,21 @@
 """An exam's leaderboard as tables, and as JSON, Markdown and one HTML page."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
+from textwrap import indent
 
 from cwm.exam.board import Estimate, ExamBoard, GameBoard, Standing
 from cwm.exam.folder import write_json
+from cwm.exam.sitting import Sitting
 from cwm.game.files import write_atomic
 from cwm.report.bills import dollars
 from cwm.report.grid import NOTHING, Grid, percent
 from cwm.report.markdown import escape, table
-from cwm.report.text import counted
+from cwm.report.text import counted, plain
 
 TITLE = "Writers of world models"
 METHOD = (
@@ -20,7 +24,9 @@ METHOD = (
     " from fresh games, which no prompt shows. A model is exact if none of them differs anywhere,"
     " and its accuracy is the share of their transitions that match. Each game weighs equally."
     " Calls, tokens and cost are means for a sitting. Brackets hold 95% intervals over seeds, for"
-    " these very games. Famous games are those that OpenSpiel has, which an LLM may know by heart."
+    " these very games. With several seeds, the range is from the worst seed's accuracy to the"
+    " best one's."
+    " Famous games are those that OpenSpiel has, which an LLM may know by heart."
 )
 
 
@@ -48,15 +54,23 @@ def summary(board: ExamBoard) -> str:
 
 def sections(board: ExamBoard) -> list[Section]:
     """One for each kind of game, after one for both if there are both."""
+
+    def section(title: str, llms: list[Standing], games: list[GameBoard]) -> Section:
+        names = {game.name for game in games}
+        sittings = [sitting for sitting in board.sittings if sitting.game in names]
+        return Section(
+            title, llms, _writers(llms, sittings), [_after_each_call(llms), _games(games)]
+        )
+
     kinds = [
-        Section(title, llms, _writers(llms), [_after_each_call(llms), _games(games, llms)])
-        for title, llms, games in (
-            ("Invented games", board.invented, [g for g in board.by_game if g.invented]),
-            ("Famous games", board.famous, [g for g in board.by_game if not g.invented]),
+        section(title, llms, [game for game in board.by_game if game.invented == invented])
+        for title, llms, invented in (
+            ("Invented games", board.invented, True),
+            ("Famous games", board.famous, False),
         )
         if llms
     ]
-    overall = Section("All games", board.llms, _writers(board.llms), [])
+    overall = Section("All games", board.llms, _writers(board.llms, board.sittings), [])
     return [overall, *kinds] if len(kinds) > 1 else kinds
 
 
@@ -65,12 +79,16 @@ def accuracy(share: float) -> str:
     return f"{math.floor(share * 10_000 + 1e-9) / 10_000:.4f}"
 
 
-def _writers(llms: Sequence[Standing]) -> Grid:
+def _writers(llms: Sequence[Standing], sittings: Sequence[Sitting]) -> Grid:
+    papers = [[sitting for sitting in sittings if sitting.llm == s.llm] for s in llms]
     columns: dict[str, list[str | None]] = {
         "LLM": [s.llm for s in llms],
-        "Exact games": [f"{s.exact_games:.3g} of {s.games}" for s in llms],
+        "Exact sittings": [
+            f"{sum(s.calls[-1].exact for s in own)} of {len(own)}" for own in papers
+        ],
         "Exact (95%)": [_shown(s.exact, percent) for s in llms],
-        "Accuracy": [_shown(s.accuracy, accuracy) for s in llms],
+        "Accuracy": [accuracy(s.accuracy.value) for s in llms],
+        "Range over seeds": [_range_over_seeds(own) for own in papers],
         "Calls": [_shown(s.calls, "{:.1f}".format) for s in llms],
         "Tokens": [_shown(s.tokens, "{:,.0f}".format) for s in llms],
         "Cost": [_shown(s.cost, dollars) for s in llms],
@@ -83,27 +101,44 @@ def _writers(llms: Sequence[Standing]) -> Grid:
 
 def _after_each_call(llms: Sequence[Standing]) -> Grid:
     rows = [
-        [
-            f"after call {index + 1}",
-            *(
-                f"{percent(s.exact_after[index].value)}, {accuracy(s.accuracy_after[index].value)}"
-                for s in llms
-            ),
-        ]
-        for index in range(len(llms[0].exact_after))
+        [s.llm, str(number), percent(exact.value) or NOTHING, accuracy(share.value)]
+        for s in llms
+        for number, (exact, share) in enumerate(
+            zip(s.exact_after, s.accuracy_after, strict=True), 1
+        )
     ]
-    return Grid(["Exact, accuracy", *(s.llm for s in llms)], rows)
+    return Grid(["LLM", "After call", "Exact", "Accuracy"], rows)
 
 
-def _games(games: Iterable[GameBoard], llms: Sequence[Standing]) -> Grid:
-    def cell(game: GameBoard, llm: str) -> str:
-        if (s := next((s for s in game.llms if s.llm == llm), None)) is None:
-            return NOTHING
-        exact = f"{s.exact.value * s.sittings:.0f} of {s.sittings}"
-        return f"{exact}, {accuracy(s.accuracy.value)}, {s.calls.value:.1f}"
+def _games(games: Iterable[GameBoard]) -> Grid:
+    rows = [
+        [
+            game.name,
+            s.llm,
+            f"{s.exact.value * s.sittings:.0f} of {s.sittings}",
+            accuracy(s.accuracy.value),
+            f"{s.calls.value:.1f}",
+        ]
+        for game in games
+        for s in game.llms
+    ]
+    return Grid(["Game", "LLM", "Exact sittings", "Accuracy", "Calls"], rows)
 
-    rows = [[game.name, *(cell(game, s.llm) for s in llms)] for game in games]
-    return Grid(["Exact seeds, accuracy, calls", *(s.llm for s in llms)], rows)
+
+def _range_over_seeds(sittings: Sequence[Sitting]) -> str | None:
+    """The lowest and the highest accuracy of the seeds that have met every game, if two have."""
+    games = len({sitting.game for sitting in sittings})
+    by_seed = defaultdict(list)
+    for sitting in sittings:
+        by_seed[sitting.seed].append(sitting.calls[-1].accuracy)
+    means = [fmean(shares) for shares in by_seed.values() if len(shares) == games]
+    return f"{accuracy(min(means))} to {accuracy(max(means))}" if len(means) > 1 else None
+
+
+def _differences(board: ExamBoard) -> list[tuple[str, str]]:
+    return [
+        (s.title, s.calls[-1].difference or "") for s in board.sittings if not s.calls[-1].exact
+    ]
 
 
 def _shown(figure: Estimate | None, style: Callable[[float], str | None]) -> str | None:
@@ -118,7 +153,11 @@ def _markdown(board: ExamBoard) -> str:
     blocks += [f"**Note:** {escape(caveat)}" for caveat in board.caveats]
     for section in sections(board):
         blocks += [f"## {section.title}", *map(table, [section.writers, *section.details])]
-    return "\n\n".join([*blocks, METHOD]) + "\n"
+    if differences := _differences(board):
+        blocks.append("## Where the models differ")
+    for title, difference in differences:
+        blocks += [f"### {escape(title)}", indent(plain(difference), "    ")]
+    return "\n\n".join([*blocks, "## How to read this", METHOD]) + "\n"
 
 
 def _html(board: ExamBoard) -> str:
@@ -133,8 +172,6 @@ def _html(board: ExamBoard) -> str:
         summary=summary(board),
         caveats=board.caveats,
         sections=[(section, figures(section.llms, order)) for section in sections(board)],
-        differences=[
-            (s.title, s.calls[-1].difference) for s in board.sittings if not s.calls[-1].exact
-        ],
+        differences=_differences(board),
         method=METHOD,
     )

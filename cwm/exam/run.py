@@ -34,6 +34,7 @@ class Progress:
     planned: int
     cost: float  # in US dollars, of the calls whose price is known
     latest: Sitting | None = None
+    phase: str | None = None  # what a sitting is doing. It is told from that sitting's thread
 
 
 @dataclass(frozen=True)
@@ -67,21 +68,27 @@ def run_exam(
         markers = [Marker(subject, folder.test_games(subject)) for subject in subjects]
         done: list[Sitting] = []
         halls: list[_Hall] = []
+        planned = len(writers) * len(subjects) * seeds
+
+        def say(phase: str) -> None:
+            on_progress(Progress(done, planned, purse.cost, phase=phase))
+
         for writer in writers:
             todo: deque[Job] = deque()
             # Seed by seed, so that a run which stops early has still met every game.
             for number, marker in ((n, marker) for n in numbers for marker in markers):
                 place = folder.sitting(writer, marker.subject, number)
-                if stored := stored_sitting(place, max_calls):
+                if stored := stored_sitting(place, max_calls, writer.price):
                     done.append(stored)
                     for index, call in enumerate(stored.calls):
                         purse.enter((place, index), call.bill)
                     continue
                 payer = Purse() if writer.exchange else purse  # an exchange costs nothing
-                transcript = open_transcript(writer.open(place.name), place, max_calls, payer)
-                todo.append(partial(sit, writer.name, transcript, marker, number))
+                transcript = open_transcript(
+                    writer.open(place.name), place, max_calls, payer, writer.price
+                )
+                todo.append(partial(sit, writer.name, transcript, marker, number, say))
             halls.append(_Hall(writer.name, todo, len(todo) if writer.exchange else jobs))
-        planned = len(writers) * len(subjects) * seeds
         on_progress(Progress(done, planned, purse.cost))
         for sitting in _hold(halls):
             done.append(sitting)

@@ -17,6 +17,7 @@ from cwm.game.code import Part
 from cwm.game.files import write_atomic
 from cwm.game.pack import Pack
 from cwm.llm.client import LLM, Message, Picture, PicturesRefusedError
+from cwm.llm.prices import repriced
 from cwm.llm.purse import Purse
 from cwm.llm.transcript import Transcript
 from cwm.synthesis.asking.refine import Candidate, Grade, Task, refine
@@ -57,16 +58,18 @@ class Sitting(BaseModel):
 
     @property
     def title(self) -> str:
-        return f"{self.llm}, {self.game}, seed {self.seed}"
+        return _title(self.llm, self.game, self.seed)
 
 
-def stored_sitting(folder: Path, max_calls: int) -> Sitting | None:
-    """The result as it stood after `max_calls`, unless it would have gone on."""
+def stored_sitting(folder: Path, max_calls: int, price: str | None) -> Sitting | None:
+    """The result as it stood after `max_calls`, at today's price, unless it would have gone on."""
     if not (folder / RESULT_FILE).exists():
         return None
     sitting = read_json(Sitting, folder / RESULT_FILE)
     if sitting.max_calls < max_calls and not sitting.passed:
         return None
+    for call in sitting.calls:
+        call.bill = repriced(call.bill, price)
     passed = sitting.passed and len(sitting.calls) <= max_calls
     return sitting.model_copy(
         update={"calls": sitting.calls[:max_calls], "max_calls": max_calls, "passed": passed}
@@ -132,28 +135,37 @@ class _Tests:
             return mark.model_dump()
 
         with DESK:
+            if not self.marker.file.exists():
+                with self.run.step(f"{self.marker.subject.name}: building the test games"):
+                    _ = self.marker.games
             key = digest(games, code, self.marker.digest)
             return Mark.model_validate(self.run.measured(key, measured))
 
 
-def open_transcript(llm: LLM, folder: Path, max_calls: int, purse: Purse) -> Illustrated:
+def open_transcript(
+    llm: LLM, folder: Path, max_calls: int, purse: Purse, price: str | None
+) -> Illustrated:
     transcript = Illustrated(llm, folder / "transcript", max_calls=max_calls, purse=purse)
-    transcript.charge_saved()
+    transcript.charge_saved(price)
     return transcript
 
 
-def sit(name: str, transcript: Illustrated, marker: Marker, seed: int) -> Sitting:
+def sit(
+    name: str, transcript: Illustrated, marker: Marker, seed: int, say: Callable[[str], None]
+) -> Sitting:
     """Calls and marks that an earlier run left in the sitting's folder are replayed."""
     subject, folder = marker.subject, transcript.folder.parent
     choices = Choices(max_calls=transcript.max_calls, seed=seed)
     transcript.pictures = subject.sources.pictures
-    run = Run(transcript, choices)
-    with DESK:
-        task = _task(run, marker)
+    run = Run(transcript, choices, lambda step: say(step.message) if step.message else None)
+    title = _title(name, subject.name, seed)
+    with DESK, run.step(f"{title}: playing the sample games"):
+        task = _task(run, marker, title)
     tests, passed = task.suite, refine(run, task).code is not None
     calls = []
     for number, call in enumerate(transcript.answered, start=1):
-        mark = tests.fresh(tests.best(number))
+        with run.step(f"{title}: marking call {number} on the fresh games"):
+            mark = tests.fresh(tests.best(number))
         calls.append(
             Call(
                 bill=call.bill,
@@ -183,7 +195,11 @@ def sit(name: str, transcript: Illustrated, marker: Marker, seed: int) -> Sittin
     return sitting
 
 
-def _task(run: Run, marker: Marker) -> Task[_Tests]:
+def _title(llm: str, game: str, seed: int) -> str:
+    return f"{llm}, {game}, seed {seed}"
+
+
+def _task(run: Run, marker: Marker, title: str) -> Task[_Tests]:
     """With the prompt of `cwm new --referee`, less the words for people, which go untested."""
     subject = marker.subject
     evidence = gather(subject.name, subject.referee, (), run.choices)
@@ -198,7 +214,7 @@ def _task(run: Run, marker: Marker) -> Task[_Tests]:
     return Task(
         part=Part.MODEL,
         kind="model",
-        label=subject.name,
+        label=title,
         prompt=prompt,
         identity=digest(subject.digest, run.choices.seed),
         suite=_Tests(run, marker, blueprint, shown, evidence.observations),

@@ -5,21 +5,32 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cwm.errors import InputError
+from cwm.game.files import parse
 from cwm.llm.client import LLM
+from cwm.llm.options import ServiceOptions
 from cwm.llm.providers import open_llm
 
 MAX_NAME_LENGTH = 200
 _NAME = re.compile(r",\s*name\s*=([^,]*)")
-_INCIDENTAL = re.compile(r",\s*(url|price|key_env)\s*=[^,]*")
+_PRICE = re.compile(r",\s*price=([^,]*)")
+_INCIDENTAL = ("url", "key_env", "price", "timeout", "wait", "attempts")
 _EXCHANGE = re.compile(r"(exchange/.+?)(,\s*pictures=[^/\\]*)?")
 
 
 @dataclass(frozen=True)
 class Writer:
     name: str  # on the leaderboard
-    spec: str  # as stored: without its address, which may hold a secret, or its price
+    spec: str  # as stored: see `essence`
     open: Callable[[str], LLM]  # for the sitting of that name
     exchange: bool = False  # all its prompts may wait at once
+    price: str | None = None  # `price=`, which also holds for the calls of earlier runs
+
+
+def essence(spec: str) -> str:
+    """Without the address, which may hold a secret, or the options that cannot change a reply."""
+    model, *options = (part.strip() for part in spec.split(","))
+    kept = (option for option in options if option.partition("=")[0].strip() not in _INCIDENTAL)
+    return ",".join([model, *sorted(kept)])
 
 
 def enter(llms: Sequence[str | LLM]) -> list[Writer]:
@@ -49,7 +60,7 @@ def _given(llm: LLM) -> Writer:
 
 def _named(text: str) -> Writer:
     spec = _NAME.sub("", text).strip()
-    shown = _INCIDENTAL.sub("", spec)
+    shown = spec if _EXCHANGE.fullmatch(spec) else essence(spec)
     name = named[1].strip() if (named := _NAME.search(text)) else shown
     if exchange := _EXCHANGE.fullmatch(spec):
         folder, options = exchange[1], exchange[2] or ""
@@ -65,4 +76,5 @@ def _named(text: str) -> Writer:
         opened[:] = opened or [open_llm(spec)]
         return opened[0]
 
-    return Writer(name, shown, one_client)
+    given = {"price": price[1].strip()} if (price := _PRICE.search(spec)) else {}
+    return Writer(name, shown, one_client, price=parse(ServiceOptions, given, shown).price)

@@ -4,15 +4,22 @@ import math
 from contextlib import suppress
 
 from cwm.errors import InputError
+from cwm.game.bill import Bill
 from cwm.llm.client import LLM, Reply
 
 PRICE = r"^\d+(\.\d+)?(/\d+(\.\d+)?){1,2}$"  # dollars a million tokens: input/output[/cached]
 
 
-def given_cost(reply: Reply, price: str) -> float:
+def given_cost(reply: Reply | Bill, price: str) -> float:
     inputs, outputs, *cached = map(float, price.split("/"))
     rebate = (inputs - cached[0]) * reply.cached_tokens if cached else 0.0
     return round((inputs * reply.input_tokens - rebate + outputs * reply.output_tokens) / 1e6, 9)
+
+
+def repriced(bill: Bill, price: str | None) -> Bill:
+    if not (price and bill.tokens):
+        return bill
+    return bill.model_copy(update={"cost": given_cost(bill, price)})
 
 
 def listed_cost(reply: Reply, provider: str, model: str, url: str | None) -> float | None:

@@ -29,6 +29,7 @@ from cwm.llm.client import (
     sees_pictures,
 )
 from cwm.llm.numbering import PROMPT, REASONING, REPLY, next_stem
+from cwm.llm.prices import repriced
 from cwm.llm.prompt_files import prompt_files
 from cwm.llm.purse import Purse
 
@@ -127,10 +128,14 @@ class Transcript:
         """Whether the next call with this key would be replayed."""
         return bool(self._saved.get(cache.digest(self.llm.name, kind, key)))
 
-    def charge_saved(self) -> None:
-        """Count the saved calls before they are replayed, for the others that share the purse."""
+    def charge_saved(self, price: str | None = None) -> None:
+        """Count the saved calls before they are replayed, for the others that share the purse.
+
+        A `price` replaces the one at which they were saved.
+        """
         for request, calls in self._saved.items():
             for number, (receipt, _) in enumerate(calls, start=1):
+                receipt.cost = repriced(receipt.bill, price).cost
                 self._purse.enter((self.folder, _call_id(request, number)), receipt.bill)
 
     def prompts(self, kind: str) -> list[str]:

@@ -9,7 +9,7 @@ from scipy import stats
 from cwm.errors import InputError
 from cwm.exam.board import build_board
 from cwm.exam.marking import Marker, _player
-from cwm.exam.publish import publish
+from cwm.exam.publish import publish, sections
 from cwm.exam.run import run_exam
 from cwm.exam.sitting import Call, Sitting, _brief
 from cwm.exam.subjects import choose_subjects
@@ -19,7 +19,7 @@ from cwm.game.store import load_pack
 from cwm.llm.client import ProviderError
 from cwm.report.page import plot
 from support.cli import run_cwm
-from support.llm import ScriptedLLM
+from support.llm import Answer, LLMServer, ScriptedLLM
 from support.referee_file import ROOT
 from support.synthesis import edited, fenced, shorten_checks
 from support.tournaments import wait_for
@@ -99,6 +99,7 @@ def test_one_llm_failing_leaves_the_other_and_the_next_run_finishes(tmp_path):
     assert json.loads((tmp_path / "leaderboard.json").read_text())["format"] == 1
     assert "| &lt;b>\\|good | 1 of 1 |" in (tmp_path / "leaderboard.md").read_text()
     page = (tmp_path / "leaderboard.html").read_text()
+    assert "### b, lily_hop, seed 0\n\n    " in (tmp_path / "leaderboard.md").read_text()
     assert "<b>" not in page and "b, lily_hop, seed 0" in page
 
 
@@ -152,7 +153,8 @@ def test_every_first_prompt_waits_at_once_in_a_folder_of_its_own(tmp_path):
     assert len(list(chat.glob("orchard-*/0001-model.*.png"))) == 2
     [standing] = result.json["llms"]
     assert (standing["llm"], standing["exact_games"], standing["tokens"]) == ("chat", 2, None)
-    assert "[4/4]" in result.stderr
+    for phase in ("[4/4]", "orchard: building the test games", "seed 1: marking call 1"):
+        assert phase in result.stderr
 
     shutil.rmtree(chat)
     assert run_cwm(*command).json == result.json and not chat.exists()
@@ -219,3 +221,30 @@ def test_a_mistake_is_refused_before_anything_is_written(options, message, tmp_p
 def test_a_long_game_does_not_crowd_out_what_differs():
     brief = _brief(f"After {'a1 ' * 900}:\nget_rewards: expected 1, got 0\n{'state ' * 900}")
     assert "expected 1, got 0" in brief and len(brief) < 1_500
+
+
+def test_only_an_option_that_can_change_a_reply_is_paid_for_again(tmp_path, caplog):
+    with LLMServer(Answer("No.")) as server:
+
+        def cost(options, max_calls=1):
+            llm = server.llm("openai") + options
+            return exam([llm], "lily_hop", tmp_path, max_calls=max_calls).board.llms[0].bill.cost
+
+        assert cost(",temperature=1,max_tokens=99,price=0/100000") == 0.7
+        same = ",timeout=60,max_tokens=99,wait=1,attempts=2,temperature=1,price=0/200000"
+        assert (cost(same), len(server.requests)) == (1.4, 1)
+        assert (cost(same, max_calls=2), len(server.requests)) == (2.8, 2)
+        assert "another LLM" not in caplog.text
+        cost(",temperature=0")
+        assert len(server.requests) == 3 and "counts as another LLM" in caplog.text
+
+
+def test_tables_count_sittings_and_show_the_range_of_accuracy_over_seeds():
+    sittings = [sitting(game, seed, not seed) for game in ("pig", "mancala") for seed in (0, 1)]
+    sittings[0].calls[0].accuracy = 1
+    board = build_board(sittings, ["a"], choose_subjects(["pig", "mancala"]), [0, 1], 5)
+    [section] = sections(board)
+    row = dict(zip(section.writers.header, *section.writers.rows, strict=True))
+    assert (row["Exact sittings"], row["Accuracy"]) == ("2 of 4", "0.6250")
+    assert row["Range over seeds"] == "0.5000 to 0.7500"
+    assert section.details[1].rows[1] == ["pig", "a", "1 of 2", "0.7500", "1.0"]
