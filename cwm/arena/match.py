@@ -1,6 +1,7 @@
 """A match: a number of games between the same agents, who change seats."""
 
 import contextlib
+import functools
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +28,7 @@ from cwm.arena.tables.schedule import (
     split_id,
 )
 from cwm.arena.tables.seating import sides_of
-from cwm.arena.unfinished import finish, open_ledger
+from cwm.arena.unfinished import clear, finish, open_ledger
 from cwm.errors import InputError
 from cwm.game.code import Options
 from cwm.game.files import parse
@@ -85,7 +86,8 @@ def play_match(
     if objects and jobs != 1:
         raise InputError("Only agents given as specs, such as py:module:Class, play in parallel.")
     check_entrants([pairing])
-    ledger, earlier = open_ledger(pairing, file, max_cost)
+    make_way = functools.cache(lambda: clear(file))
+    ledger, earlier = open_ledger(pairing, file, max_cost, make_way)
     for agent in objects:
         prepare_agent(agent)
 
@@ -93,6 +95,8 @@ def play_match(
     with _record_file(file) as write, contextlib.closing(local_pool(jobs)) as pool:
 
         def keep(lines: list[str]) -> None:
+            if lines and not ledger.calls:
+                make_way()
             for line in lines:
                 record = Scored.model_validate_json(line)
                 write(split_id(record.id)[1], line)

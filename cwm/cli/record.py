@@ -12,6 +12,7 @@ from rich.progress import track
 from cwm.cli import console
 from cwm.cli.console import JsonOption, SeedOption, err, plain, print_json
 from cwm.errors import InputError
+from cwm.game.backup import set_aside
 from cwm.game.contract import Engine
 from cwm.game.files import write_atomic
 from cwm.game.limits import MAX_RECORDS_BYTES
@@ -57,6 +58,7 @@ def command(
         for record in _records(engine, name, pack, games=games, seed=seed, viewer=viewer):
             lines.append(record.to_line())
             capped += bool(record.capped)
+        set_aside(file)
         write_atomic(file, "".join(lines))
     if as_json:
         print_json({"game": name, "games": games, "capped": capped, "out": str(out)})

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,7 +14,9 @@ from rich.text import Text
 from cwm.cli.board import board_panel, fault_lines, log_fault_lines, seat_panel
 from cwm.cli.calls import call_lines
 from cwm.cli.console import IdOption, NumberOption, RecordsArgument, out, plain
-from cwm.game.calls import Call, calls_by_step
+from cwm.errors import InputError, unknown
+from cwm.game.bill import Bill
+from cwm.game.calls import Call, adjourned_games, calls_by_step, calls_file
 from cwm.game.contract import CHANCE
 from cwm.game.engine import spell_out
 from cwm.game.line import Line
@@ -23,7 +26,8 @@ from cwm.game.records import Record, find_record
 from cwm.play.narrator import Narrator
 from cwm.play.replays import NoPackError, find_stage, viewer_of
 from cwm.play.stage import Stage
-from cwm.report.text import unnumbered
+from cwm.report.bills import itemized
+from cwm.report.text import counted, unnumbered
 
 
 def command(
@@ -45,7 +49,7 @@ def command(
     ] = False,
 ) -> None:
     """Show a recorded game, move by move."""
-    record, count = find_record(file, number=number, id=record_id)
+    record, count = _find(file, number, record_id)
     seat = viewer_of(record, seat)
     calls = calls_by_step(file.resolve(), record) if replies or prompts else {}
     with contextlib.ExitStack() as stack:
@@ -61,12 +65,48 @@ def command(
     for index, usage in enumerate(record.usage or []):
         for line in fault_lines(_name(record, index).removesuffix(": "), usage):
             out.print(line)
+    for bill in _bills(record):
+        out.print(plain(bill), style="dim", soft_wrap=True)
     for line in log_fault_lines(narrator.faults if narrator else {}):
         out.print(line)
     if calls and not prompts:
         out.print("--prompts also shows what the LLM was asked.", style="dim")
+    if prompts and not calls:
+        absent = (
+            f"There are no prompts to show: no LLM's calls for this game are in {calls_file(file)}."
+        )
+        out.print(plain(absent), style="yellow", soft_wrap=True)
     if count > 1:
         out.print(f"The file holds {count:,} games: choose with --number.", style="dim")
+
+
+def _find(file: Path, number: int, id: str | None) -> tuple[Record, int]:
+    """A match that stopped before any game ended has its games so far among its calls."""
+    calls = calls_file(file.resolve()) if file.is_file() and not file.stat().st_size else None
+    if not (calls and calls.is_file()):
+        return find_record(file, number=number, id=id)
+    stopped = f"The match in {file} stopped before any game ended. Its command goes on from there."
+    if not (games := adjourned_games(file.resolve())):
+        raise InputError(f"{stopped} The replies so far are in {calls}.")
+    logging.getLogger("cwm").warning("%s", stopped)
+    for place, game in enumerate(games, start=1):
+        if game.id == id or (id is None and place == number):
+            return game.model_copy(update={"unfinished": True}), len(games)
+    if id is not None:
+        raise unknown("id", id, [game.id for game in games])
+    raise InputError(f"{file} has no game {number}. The last is --number {len(games)}.")
+
+
+def _bills(record: Record) -> Iterator[str]:
+    paid = {
+        _name(record, seat): usage.bill
+        for seat, usage in enumerate(record.usage or [])
+        if usage.bill
+    }
+    if len(paid) > 1:
+        paid["In all: "] = sum(paid.values(), Bill())
+    for name, bill in paid.items():
+        yield f"{name}{counted(bill.calls, 'call')}, {itemized(bill)}"
 
 
 def _stage(record: Record, game: str | None, stack: contextlib.ExitStack) -> Stage | None:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from cwm.game.bill import Bill
 from cwm.game.files import parse
-from cwm.game.records import Record
+from cwm.game.records import CALLS_SUFFIX, Record
 
 
 class Call(BaseModel):
@@ -37,7 +37,7 @@ class Adjourned(BaseModel):
 
 
 def calls_file(records: Path) -> Path:
-    return records.with_name(records.name.removesuffix(".jsonl") + ".calls.jsonl")
+    return records.with_name(records.name.removesuffix(".jsonl") + CALLS_SUFFIX)
 
 
 def read_entries(path: Path) -> Iterator[Call | Adjourned]:
@@ -57,6 +57,12 @@ def read_entries(path: Path) -> Iterator[Call | Adjourned]:
                     if "adjourned" in data
                     else parse(Call, data, source)
                 )
+
+
+def adjourned_games(records: Path) -> list[Record]:
+    """Each game that was stopped, as it stood the last time."""
+    entries = read_entries(calls_file(records))
+    return list({e.adjourned.id: e.adjourned for e in entries if isinstance(e, Adjourned)}.values())
 
 
 def calls_by_step(records: Path, record: Record) -> dict[int, list[Call]]:

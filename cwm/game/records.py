@@ -19,6 +19,7 @@ from cwm.game.limits import MAX_GAME_LENGTH, MAX_LEGAL_ACTIONS, MAX_RECORDS_BYTE
 from cwm.game.pack import Pack
 from cwm.game.playout import returns_of
 
+CALLS_SUFFIX = ".calls.jsonl"
 _SUGGESTED_IDS = 20
 
 
@@ -243,6 +244,8 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
                 if not wide and ("\0" in line or not line.isascii()):
                     line = decode(line.encode("latin-1"), path)
                 if line.strip():
+                    if empty:
+                        _refuse_calls(path, line)
                     empty = False
                     yield f"{path}, line {number}", line
     except OSError as error:
@@ -251,6 +254,16 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
         raise InputError(f"{path} is not text. Save it as UTF-8.") from error
     if empty:
         raise InputError(f"{path} holds no records.")
+
+
+def _refuse_calls(path: Path, first_line: str) -> None:
+    if path.name.endswith(CALLS_SUFFIX) and '"reply":' in first_line:
+        bare = path.with_name(path.name.removesuffix(CALLS_SUFFIX) or path.name)
+        records = bare if bare.is_file() else f"{bare}.jsonl"
+        raise InputError(
+            f"{path} holds an LLM's calls, not records. Give {records}, which `cwm replay` shows"
+            " with its calls."
+        )
 
 
 def records_destination(path: Path) -> Path:

@@ -116,3 +116,32 @@ def test_of_a_game_that_was_begun_again_the_last_playing_is_shown(tmp_path, capl
     calls_file(out).write_text("".join(call.model_dump_json() + "\n" for call in lines) + '{"for')
     assert calls_by_step(out, record) == {0: lines[2:]}
     assert "line 5 is damaged" in caplog.text
+
+
+def test_paid_games_are_kept_when_their_file_is_written_anew(tmp_path, in_process):
+    out = tmp_path / "games.jsonl"
+    free = ["match", NIM, "random", "random", "--games", 1, "--out", out]
+    with LLMServer(TAKE) as server:
+        paid = [*free[:2], player(server), *free[3:]]
+        for number, command in enumerate([paid, free, ["record", NIM, *free[4:]]], start=1):
+            if not calls_file(out).exists():
+                assert "backup" not in run_cwm(*paid).stderr
+            before = out.read_bytes(), calls_file(out).read_bytes()
+            backup = tmp_path / f"games.backup-{number}.jsonl"
+            assert backup.name in run_cwm(*command).stderr
+            assert (backup.read_bytes(), calls_file(backup).read_bytes()) == before
+            assert (len(read_records(out)), calls_file(out).exists()) == (1, command is paid)
+    assert "no prompts to show" in run_cwm("replay", out, "--prompts").stdout
+    out.write_bytes(backup.read_bytes())  # paid for, with no calls beside it
+    assert "games.backup-4.jsonl" in run_cwm(*free).stderr
+
+
+def test_replay_shows_a_stopped_game_and_its_cost(tmp_path, in_process):
+    out = tmp_path / "games.jsonl"
+    with LLMServer(TAKE) as server:
+        cwm.play_match(NIM, [player(server), "random"], games=1, out=out, max_cost=1)
+    result = run_cwm("replay", out)
+    assert "stopped before any game ended" in result.stderr
+    assert result.stdout.count("Move: TAKE 1!") == 2
+    assert re.search(r"unfinished.\nPlayer 0.*: 2 calls, .*\$1.40", result.stdout)
+    assert f"Give {out}," in run_cwm("replay", calls_file(out)).stderr
