@@ -1,5 +1,6 @@
 """Packs on disk: find one by what a person typed, open it, and save it."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -115,4 +116,6 @@ def _find(game: str | Path) -> Path:
     name, colon, rest = str(game).rpartition(":")
     if colon and (name in known or (user_path(name) / SETTINGS_FILE).is_file()) and name:
         raise InputError(f"Write each option of a game as NAME=VALUE, not {rest[:80]!r}.")
+    if len(str(game)) < 200 and (call := re.fullmatch(r"([^(,]+?) ?[(,](.+=[^)]+)\)?", str(game))):
+        raise InputError(f"A game's options follow a colon: write {call[1] + ':' + call[2]!r}.")
     raise unknown("game", str(game), known)

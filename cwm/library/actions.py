@@ -3,7 +3,6 @@
 import json
 import logging
 from collections import Counter
-from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -63,16 +62,16 @@ def numbering_of(stepper: Stepper, spare: int) -> Numbering:
     if type(spare) is not int or not 0 <= spare <= MAX_NAMES:
         raise InputError(f"spare_actions must be a whole number from 0 to {MAX_NAMES:,}.")
     pack = stepper.pack
-    if pack.path and (path := pack.path / actions_file(pack)).exists():
-        names = _listed(path)
-    else:
+    if (names := listed_moves(pack)) is None:
         names = _gathered(stepper, spare)
     if not (names or spare):
         raise InputError(f"{pack.label} has no moves to number.")
     return Numbering(pack, names, spare)
 
 
-def _listed(path: Path) -> list[str]:
+def listed_moves(pack: Pack) -> list[str] | None:
+    if not (pack.path and (path := pack.path / actions_file(pack)).exists()):
+        return None
     try:
         names = parse(_ActionsFile, json.loads(read_text(path)), path).actions
     except (ValueError, RecursionError) as error:

@@ -2,6 +2,7 @@
 
 import operator
 import random
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from cwm.library.position import Position
 from cwm.runtime.node import Node
 from cwm.runtime.stepper import Stepper
 
+_OVER = "The game is over. Call reset() to begin another."
 _PROGRESS = (
     *("agents", "agent_selection", "rewards", "_cumulative_rewards", "terminations"),
     *("truncations", "infos", "_skip_agent_selection", "_paid", "_rng"),
@@ -58,10 +60,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         return Position(self._now())
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
@@ -80,12 +82,12 @@ class Environment(AECEnv):  # type: ignore[misc]
     def step(self, action: int | None) -> None:
         node, agent = self._now(), self.agent_selection
         if not self.agents:
-            raise InputError("The game is over. Call reset() to begin another.")
+            raise InputError(_OVER)
         if node.player == TERMINAL:
             self._was_dead_step(action)
             return
         moves = self._numbering.of(node.legal)
-        number = operator.index(action) if hasattr(action, "__index__") else -1  # type: ignore[arg-type]
+        number = _number(action, moves)
         if number not in moves:
             raise InputError(f"Action {action!r} is not legal for {agent}: see the action mask.")
         node = self._past_chance(node.after(moves[number]))
@@ -94,11 +96,21 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._pay(node)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        node, seat = self._now(), self.possible_agents.index(agent)
+        node, seat = self._now(), self.possible_agents.index(self._known(agent))
         mask = np.zeros(self._numbering.size, np.int8)
         if seat == node.player:  # the mover's moves could tell the others of its hand
             mask[list(self._numbering.of(node.legal))] = 1
         return {"observation": self._arrays.of(node, seat), "action_mask": mask}
+
+    def last(self, observe: bool = True) -> Any:
+        self._now()
+        if not self.agents:
+            raise InputError(_OVER)
+        return super().last(observe)
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._now()
+        return super().agent_iter(max_iter)
 
     def render(self) -> str | None:
         """What the selected agent sees."""
@@ -120,6 +132,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.__dict__.update(progress)
         if history is not None:
             self._node = self._stepper.follow(self._stepper.root, history)
+
+    def _known(self, agent: str) -> str:
+        if not (isinstance(agent, str) and agent in self.possible_agents):
+            names = ", ".join(map(repr, self.possible_agents))
+            raise InputError(f"There is no agent {repr(agent)[:40]}. The agents are {names}.")
+        return agent
 
     def _now(self) -> Node:
         if self._node is None:
@@ -145,3 +163,16 @@ class Environment(AECEnv):  # type: ignore[misc]
         )
         self._paid = node.returns
         self._accumulate_rewards()
+
+
+def _number(action: Any, moves: dict[int, str]) -> int:
+    with suppress(TypeError):
+        return operator.index(action)
+    advice = "Pass one whole number, as in int(action) or array.item()."
+    if action is None:
+        advice = "None is only for an agent whose game has ended."
+    elif isinstance(action, str):
+        named = [number for number, name in moves.items() if name == action]
+        advice = f"That move's number is {named[0]}." if named else "No legal move has that name."
+        advice += " See env.action_names."
+    raise InputError(f"step needs a move's number, not {repr(action)[:80]}. {advice}")

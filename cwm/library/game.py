@@ -1,7 +1,9 @@
 """`open_game`: positions to step through, search and resample."""
 
 import itertools
+import logging
 import math
+import os
 import threading
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -23,6 +25,7 @@ from cwm.worker.calls.search import SearchOptions
 MAX_SECONDS = 86_400
 MAX_SIMULATIONS = 1_000_000_000
 MAX_WORLDS = 100_000
+SLOW_START = 5.0  # seconds, after which the wait is explained
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,11 @@ def open_game(game: Pack | str | Path) -> "Game":
     return Game(pack_of(game))
 
 
-def pack_of(game: Pack | str | Path) -> Pack:
+def pack_of(game: "Game | Pack | str | Path") -> Pack:
+    if isinstance(game, Game):
+        return game.pack
+    if not isinstance(game, Pack | str | os.PathLike):
+        raise InputError(f"{repr(game)[:80]} is not a game. Give a name, a path or an opened game.")
     return game if isinstance(game, Pack) else load_pack(game)
 
 
@@ -87,7 +94,9 @@ class Game:
             hurry=False,
         )
         with self._lock:
-            self._searcher = self._searcher or Searcher(self.pack)
+            if not self._searcher:
+                self._searcher = Searcher(self.pack)
+                _prepare(self._searcher, self.pack, options)
             result = self._searcher.search(
                 _view(node),
                 node.player,
@@ -135,6 +144,16 @@ class Game:
         if node.stepper.pack.digest != self.pack.digest:
             raise InputError(f"The position is from another game: {node.stepper.pack.label}.")
         return self._stepper.follow(self._stepper.root, node.actions())
+
+
+def _prepare(searcher: Searcher, pack: Pack, options: SearchOptions) -> None:
+    notice = "%s: compiling the search, which is done once and can take a minute."
+    timer = threading.Timer(SLOW_START, logging.getLogger("cwm").warning, (notice, pack.label))
+    timer.start()
+    try:
+        searcher.prepare(options)
+    finally:
+        timer.cancel()
 
 
 def _view(node: Node) -> View:

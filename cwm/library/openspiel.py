@@ -11,10 +11,11 @@ import numpy as np
 import pyspiel
 
 from cwm.errors import InputError, ModelError
+from cwm.game.cache import digest
 from cwm.game.contract import CHANCE
 from cwm.game.pack import Pack
-from cwm.library.actions import Numbering, numbering_of
-from cwm.library.game import pack_of
+from cwm.library.actions import Numbering, listed_moves, numbering_of
+from cwm.library.game import Game, pack_of
 from cwm.library.observations import Arrays, arrays_of, public_keys
 from cwm.library.position import checked_seat
 from cwm.library.stored import stored
@@ -31,7 +32,7 @@ MOST_WORLDS_AT_ONCE = 32
 
 
 def to_openspiel(
-    game: Pack | str | Path,
+    game: Game | Pack | str | Path,
     *,
     max_actions: int | None = None,
     stable_actions: bool = False,
@@ -51,6 +52,8 @@ def to_openspiel(
         raise InputError("spare_actions needs stable_actions=True.")
     key = f"p{pack.digest[:16]}-{max_actions or 0}"
     key += f"-stable{spare_actions}" * bool(stable_actions) + "-encoded" * (not features)
+    if stable_actions and (listed := listed_moves(pack)) is not None:
+        key += f"-listed{digest(listed)[:12]}"
     if key not in _bridges:
         spare = spare_actions if stable_actions else None
         bridge = _bridges[key] = _Bridge(pack, key, max_actions, spare, features=features)

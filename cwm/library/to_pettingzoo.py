@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Literal
 
 from cwm.errors import CwmError
 from cwm.game.pack import Pack
-from cwm.library.game import pack_of
+from cwm.library.game import Game, pack_of
 
 if TYPE_CHECKING:
     from cwm.library.environment import Environment
 
 
 def to_pettingzoo(
-    game: Pack | str | Path,
+    game: Game | Pack | str | Path,
     *,
     spare_actions: int = 0,
     features: bool = True,

@@ -1,4 +1,5 @@
 import itertools
+import json
 import pickle
 import sys
 
@@ -11,6 +12,7 @@ from open_spiel.python.observation import make_observation
 
 import cwm
 from cwm.errors import ModelError
+from cwm.game.store import save_pack
 from support import PACKS, small_pack, with_edit
 
 PRIVATE = pyspiel.PrivateInfoType
@@ -128,3 +130,12 @@ def test_ismcts_resamples_what_it_cannot_see():
     bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 4, 60, random_state=rng)
     assert state.action_to_string(bot.step(state)) == "pass"
     assert state.action_to_string(bot.step(state_after(game, "Q", "K", "bet"))) == "bet"
+
+
+def test_an_opened_game_is_numbered_by_its_list_as_it_is_now(tmp_path):
+    save_pack(small_pack("nim"), tmp_path)
+    for names in (["take 1", "take 2", "take 3"], ["take 3", "take 2", "take 1"]):
+        (tmp_path / "actions.json").write_text(json.dumps({"format": 1, "actions": names}))
+        with cwm.open_game(tmp_path) as game:
+            state = cwm.to_openspiel(game, stable_actions=True).new_initial_state()
+        assert [state.action_to_string(number) for number in range(3)] == names

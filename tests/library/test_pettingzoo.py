@@ -113,3 +113,24 @@ def test_the_encoding_tells_observations_apart_and_bears_new_ones():
     )
     strange = encoding.entries({"hand": ["joker"], "pot": {"chips": 10**400}, "new": True})
     assert all(0 <= slot < encoding.size and abs(value) <= 1 for slot, value in strange.items())
+
+
+def test_mistakes_are_explained_and_leave_the_game_as_it_was():
+    with cwm.open_game(NIM) as game, closing(cwm.to_pettingzoo(game)) as env:
+        for early in (env.last, env.agent_iter):
+            with pytest.raises(cwm.InputError, match=r"Call reset\(\) first"):
+                early()
+        env.reset()
+        for call, argument, message in [
+            (env.step, "take 2", "That move's number is 1"),
+            (env.step, "take 9", "No legal move has that name"),
+            (env.step, 1.0, "one whole number"),
+            (env.step, np.array([1]), "one whole number"),
+            (env.step, None, "whose game has ended"),
+            (env.observe, 0, "The agents are 'player_0', 'player_1'"),
+            (env.action_space, "player_2", "no agent 'player_2'"),
+            (cwm.to_pettingzoo, game.start(), "is not a game"),
+        ]:
+            with pytest.raises(cwm.InputError, match=message):
+                call(argument)
+        assert env.position.history == []

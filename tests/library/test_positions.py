@@ -148,3 +148,17 @@ def test_a_name_may_hold_any_character(space):
             position = position.play(name)
             assert position.legal_actions == names and len(names) == 3
         assert position.observation(0)["stones"] == 7
+
+
+@pytest.mark.parametrize("name", ["lantern_fair(players=3)", "lantern_fair,players=3"])
+def test_options_without_their_colon_are_put_right(name):
+    with pytest.raises(cwm.InputError, match="write 'lantern_fair:players=3'"):
+        cwm.open_game(name)
+
+
+def test_a_slow_first_search_is_explained_once(monkeypatch, caplog):
+    monkeypatch.setattr("cwm.library.game.SLOW_START", 0)
+    with cwm.open_game(small_pack("nim").without(Part.KERNEL)) as game:
+        for _ in range(2):
+            game.evaluate(game.start(), sims=5)
+    assert caplog.text.count("compiling the search") == 1
