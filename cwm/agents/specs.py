@@ -18,6 +18,7 @@ MODULES = {
     "llm": "cwm.agents.llm",
     "py": "cwm.agents.python",
 }
+LLM_PROVIDERS = ("anthropic", "openai", "exchange")
 MAX_SPEC_LENGTH = 2000
 
 
@@ -42,6 +43,10 @@ def parse_spec(text: str) -> AgentSpec:
         start = kind.partition(",")[0]
         if start in MODULES:
             raise InputError(f"Options follow a colon: write {text.replace(',', ':', 1)!r}.")
+        if kind.partition("/")[0] in LLM_PROVIDERS:
+            raise InputError(
+                f"An LLM plays with the prefix llm:, so write {'llm:' + text.split(',')[0][:80]!r}."
+            )
         raise unknown("agent", kind, [HUMAN, *MODULES])
     options: dict[str, str] = {}
     for index, part in enumerate(rest.split(",") if rest else []):

@@ -154,6 +154,10 @@ class Service(ABC):
     def _refusal(self, failure: Failure, had_pictures: bool) -> SetupError:
         server, status, said = self._address.name, failure.status, failure.said
         if status == 401 or (status in (400, 403) and re.search(r"(?i)api.?key", said)):
+            if self._key == NO_KEY:
+                return SetupError(
+                    f"{server} needs a key, and {self._variable} is not set: {said}", "key"
+                )
             return SetupError(f"{server} did not accept the key in {self._variable}: {said}", "key")
         if status == 404:
             return SetupError(

@@ -31,6 +31,7 @@ def test_what_follows_the_first_colon_is_split_on_commas():
         ("human", "cwm play"),
         (f"random:pack={PACKS / 'dice_race'}", "3 players"),
         ("py:bots.py:First", "py:MODULE:CLASS"),
+        ("openai/mock,url=http://a", "write 'llm:openai/mock'"),
         ("py:no_such_module:Bot", "Unknown module"),
         ("py:support.bots:Frist", "Did you mean 'First'"),
         ("py:support.bots:Failing,hw=raise", "Did you mean 'how'"),

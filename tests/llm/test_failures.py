@@ -124,3 +124,13 @@ def test_a_server_that_was_never_reached_gets_a_short_wait(provider):
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         with pytest.raises(ProviderError, match=f"{address} could not be reached .* over 3. s"):
             ask(f"{provider}/m,url=http://{address}")
+
+
+def test_a_key_that_is_not_set_is_not_called_wrong(protocol, monkeypatch):
+    for variable in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.delenv(variable)
+    with (
+        LLMServer(Answer("Who?", status=401)) as server,
+        pytest.raises(SetupError, match="_API_KEY is not set"),
+    ):
+        ask(server.llm(protocol))

@@ -132,3 +132,11 @@ def test_a_long_file_is_repaired_by_edits_and_whole_once_they_do_not_fit(tmp_pat
     prompts = llm.prompts["model"]
     assert ["<<<<<<< OLD" in prompt for prompt in prompts] == [False, True, True, False]
     assert padding + "x = 7\n" in prompts[3]
+
+
+def test_no_call_is_announced_that_the_limit_forbids(tmp_path):
+    said = []
+    run = Run.start(Replier(model=["x = 5\n"]), tmp_path, Choices(max_calls=1), said.append)
+    assert refine(run, task()).best and refine(run, task()).stopped == run.spent
+    asked = [step.message for step in said if "asking" in (step.message or "")]
+    assert asked == ["x.py: asking for a first version"]

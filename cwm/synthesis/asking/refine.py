@@ -134,7 +134,8 @@ def refine(
         if tree and tree[-1].passes:
             break
         line = list(tree) if run.choices.conversation or not tree else [choose(tree, rng)]
-        run.say(f"{task.label}: asking for {'a repair' if line else 'a first version'}")
+        if run.transcript.remaining > 0:
+            run.say(f"{task.label}: asking for {'a repair' if line else 'a first version'}")
         key = digest(task.identity, [node.code for node in line])
         replayed = run.transcript.is_saved(task.kind, key)
         calls += not (replayed and task.replays_are_free)
