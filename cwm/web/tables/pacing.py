@@ -1,10 +1,12 @@
 """How long a table waits before it goes on, so that people can read what has just happened."""
 
+from cwm.game.contract import CHANCE
 from cwm.play.session import Session
 from cwm.play.views import SPECTATOR
 
 _WORDS_A_BEAT = 5
 _MOST_BEATS = 6
+_BETWEEN_CHOICES = 3  # times fewer, where no deal or roll sweeps the position away
 
 
 def beats(session: Session, since: int) -> int:
@@ -16,4 +18,6 @@ def beats(session: Session, since: int) -> int:
         sum(len((event.words or "").split()) for event in session.events(seat, since))
         for seat in session.people or [SPECTATOR]
     )
-    return min(max(0, words // _WORDS_A_BEAT - 1), _MOST_BEATS)
+    full = min(max(0, words // _WORDS_A_BEAT - 1), _MOST_BEATS)
+    chosen = session.last_move(range(session.pack.players)) == session.length - 1
+    return full // _BETWEEN_CHOICES if chosen and session.mover != CHANCE else full
