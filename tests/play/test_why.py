@@ -8,6 +8,9 @@ from cwm.game.line import Line
 from cwm.game.store import save_pack
 from cwm.play.coach.coach import BUDGETS, Coach
 from cwm.play.coach.holdings import holdings
+from cwm.play.coach.weighing import Weighed
+from cwm.play.coach.why import Why
+from cwm.play.coach.yardstick import Yardstick
 from cwm.play.saves import Saved
 from cwm.play.seating import seating
 from cwm.play.session import Session
@@ -114,3 +117,15 @@ def test_the_terminal_shows_why_and_offers_a_review(tmp_path, monkeypatch):
     assert "You: take 1  →  cwm: take" in text and "not over yet" in text
     assert "cwm played take" in text and "expects +" not in text and "simulation" not in text
     assert "won and lost: cwm review " in text
+
+
+def test_moves_that_show_the_same_value_get_the_same_remark():
+    losses = [(0.0, 0.0), (0.018, 0.03), (0.022, 0.01), (0.06, 0.01)]
+    moves = [Weighed("move", 0.96 - loss, loss, margin) for loss, margin in losses]
+    why = Why(0, moves, [], False, [], [], Yardstick(1, 10, False, 0, True))
+    assert [row[1:] for row in why.rows] == [
+        ("98%", "best"),
+        ("97%", "about as good"),
+        ("97%", "about as good"),
+        ("95%", "a little worse"),
+    ]

@@ -228,3 +228,20 @@ def test_the_host_is_told_how_to_be_the_host_again_after_a_restart(visit):
         page.request.get(site.host_link(table))
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         expect(page.get_by_role("link", name="Invite")).to_be_visible()
+
+
+def test_the_question_that_was_asked_last_is_the_one_that_is_answered(site, visit):
+    page, asked = visit(site.url(site.table(small_pack("nim"), "human", "random").links[0])), {}
+    page.route(
+        re.compile("/(hint|why)$"), lambda r: asked.update({r.request.url.split("/")[-1]: r})
+    )
+    look(page)
+    page.click("#hint")
+    with page.expect_request("**/why"):
+        page.click("#why")
+    while len(asked) < 2:
+        page.wait_for_timeout(10)
+    for name in ("why", "hint"):
+        with page.expect_response(f"**/{name}"):
+            asked[name].fulfill(json={"action": "1", "html": name})
+    expect(page.locator("#advice")).to_have_text("why")

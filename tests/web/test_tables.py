@@ -52,7 +52,8 @@ def test_undo_and_hints_need_the_hosts_leave_among_friends(site, monkeypatch):
         assert [first.ask(act).status for act in ("undo", "hint", "why")] == [403] * 3
         assert site.request(leave, {"undo": "on", "hints": "on"}).status == 403
         assert site.request(leave, {"undo": "on", "hints": "on"}, host=True).status == 303
-        assert first.ask("hint").json["action"] == moves[-1]
+        hint = first.ask("hint").json
+        assert hint["action"] == moves[-1] and "winning chances at 75%" in hint["html"]
         assert [first.ask("undo").status for _ in range(2)] == [204, 400]
         assert actions(booking) == []  # the friend's reply goes too
         assert second.until(lambda frame: frame["notice"])["notice"] == "Player 0 took back a move."

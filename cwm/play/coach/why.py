@@ -49,10 +49,16 @@ class Why:
             verdict = "best"
         elif (grade := grade_of(move, yardstick)) in _VERDICTS:
             verdict = _VERDICTS[grade]
-        elif move.loss > move.margin and yardstick.amount(move.loss) != yardstick.amount(0):
+        elif self._visibly_worse(move):
             verdict = "a little worse"
         else:
             verdict = "as good" if move.exact and self.moves[0].exact else "about as good"
         if move.share is not None:
             return f"{verdict}; perfect play chooses it {move.share:.0%} of the time"
         return f"{verdict}; certain" if move.exact else verdict
+
+    def _visibly_worse(self, move: Weighed) -> bool:
+        """Moves that show the same value get the same remark."""
+        level = self.yardstick.level
+        alike = [other for other in self.moves if level(other.value) == level(move.value)]
+        return all(other.loss > other.margin for other in alike)

@@ -87,7 +87,8 @@ async def act(request: Request) -> Response:
         case "hint":
             ready = await ask(lambda sitting: sitting.adviser(seat))
             await asyncio.wait([asyncio.wrap_future(ready)])  # the table goes on meanwhile
-            return JSONResponse(await ask(lambda sitting: sitting.hint(seat, stamp)))
+            wording = await ask(lambda sitting: sitting.hint(seat, stamp))
+            return JSONResponse(await run_in_threadpool(wording))
         case "why":
             search = await ask(lambda sitting: sitting.why(seat, stamp))
             return JSONResponse(await run_in_threadpool(search))

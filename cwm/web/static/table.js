@@ -16,7 +16,8 @@ const picker = new Picker($("board"), { onMove: play, onChange: showTargets });
 let frame = { moves: [], clicks: {}, leave: {} };
 let sent = false; // a move is on its way
 let trouble = ""; // what stands in the status line in place of the game
-let consulting = null; // the position about which a question is open
+const questions = new Map(); // those being answered, by name and position
+let wanted = null; // the one that was asked last
 let byKeyboard = false;
 let alertTimer;
 
@@ -153,19 +154,20 @@ async function play(action) {
 
 async function consult(name) {
   const { stamp } = frame;
-  if (consulting === stamp) return;
-  consulting = stamp;
+  const question = (wanted = `${name} ${stamp}`);
+  const current = () => frame.stamp === stamp && wanted === question;
+  if (!questions.has(question)) questions.set(question, request(name));
   $("advice").textContent = "Thinking. The first answer in a game can take a minute.";
   $("advice").hidden = false;
   try {
-    const answer = await request(name);
-    if (frame.stamp !== stamp) return;
+    const answer = await questions.get(question);
+    if (!current()) return;
     $("advice").innerHTML = answer.html;
     picker.advise(answer.action);
   } catch (error) {
-    if (frame.stamp === stamp) $("advice").textContent = error.message;
+    if (current()) $("advice").textContent = error.message;
   } finally {
-    if (consulting === stamp) consulting = null;
+    questions.delete(question);
   }
 }
 

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 
 from cwm.errors import InputError
 from cwm.game.contract import CHANCE
+from cwm.play.coach.yardstick import yardstick_of
 from cwm.play.session import Session
 from cwm.play.views import SeatView
 from cwm.report.text import plain
@@ -79,11 +80,17 @@ class Sitting:
         self._require_hints()
         return self.session.readiness(seat)
 
-    def hint(self, seat: int, stamp: str) -> Frame:
+    def hint(self, seat: int, stamp: str) -> Callable[[], Frame]:
+        """The wording is left to another thread, since it may have to sample games."""
         self._require_hints()
         self._require(stamp)
         advice = self.session.hint(seat)
-        return {"action": advice.action, "html": piece("hint", advice)}
+
+        def answer() -> Frame:
+            yardstick = yardstick_of(self.session.pack)
+            return {"action": advice.action, "html": piece("hint", advice, yardstick)}
+
+        return answer
 
     def why(self, seat: int, stamp: str) -> Callable[[], Frame]:
         """The search, to run on another thread: it may be long, and the game need not wait."""
