@@ -1,7 +1,10 @@
 import pytest
 
+from cwm.analysis.review import text
 from cwm.analysis.review.accounts import accounts
-from cwm.analysis.review.results import Move, Point
+from cwm.analysis.review.curves import curves
+from cwm.analysis.review.page import review_page
+from cwm.analysis.review.results import Move, Point, Review, TurningPoint
 from cwm.analysis.review.run import review
 from cwm.errors import ModelError
 from cwm.game.records import origin_of, write_records
@@ -118,3 +121,18 @@ def test_a_failed_search_is_counted(monkeypatch):
     assert [move.step for move in result.moves if move.grade == "ungraded"] == [4, 5]
     assert result.caveats[0] == "2 moves of 7 could not be graded."
     assert "It broke" in result.caveats[1]
+
+
+def test_where_two_searches_disagree_the_curve_and_the_words_say_so():
+    points = [Point(0, 0, 0.9, -0.8), Point(1, 1, 0.0, -1.0), Point(2, 0, 0.5, 0.5)]
+    slips = [Move(p.step, p.seat, "a", "b", "blunder", p.before - p.after) for p in points[:2]]
+    turns = [TurningPoint(move, points[move.step], "", None) for move in slips]
+    sides = {"names": ["You", "Player 1"], "teams": [[0], [1]], "seats": [0, 1], "agents": []}
+    game = {"game": "nim", "id": "play", "hidden": False, "steps": 3, "ending": "", "scores": None}
+    found = {"moves": slips, "points": points, "turning_points": turns, "accounts": []}
+    told = Review(**sides, **game, **found, caveats=[], yardstick=Yardstick(1, 3, False, 0, True))
+    assert curves(told)[0].jumps == [[(1, -0.8), (1, 0.0)], [(2, 1.0), (2, 0.5)]]
+    mine, theirs = (text.turning_story(told, turn) for turn in turns)
+    assert mine.endswith("from 95% to 10%. A search one move later says 50%.")
+    assert theirs.endswith("from 50% to 0%. A search one move later says 25%.")
+    assert "A dotted line is no move" in review_page(told)

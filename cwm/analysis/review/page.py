@@ -45,7 +45,7 @@ def _caption(review: Review, lines: list[Curve]) -> str:
     knew = "A line shows what that player could expect from what they knew." * review.hidden
     marks = "The numbered dots are the turning points below." * bool(review.turning_points)
     count = "Any roll or card dealt counts as a move." * review.yardstick.luck
-    return " ".join(filter(None, [whose, knew, marks, count]))
+    return " ".join(filter(None, [whose, knew, marks, text.jump_note(review), count]))
 
 
 def _draw(review: Review, lines: list[Curve], axes: Axes) -> None:
@@ -53,11 +53,10 @@ def _draw(review: Review, lines: list[Curve], axes: Axes) -> None:
     if len(lines) > 5:
         axes.set_prop_cycle(color=colormaps["tab10"](range(10)))
     for curve in lines:
-        course = [
-            (p.step + n, value) for p in curve.points for n, value in enumerate((p.before, p.after))
-        ]
-        course += [] if curve.end is None else [(review.steps, curve.end)]
-        axes.plot(*zip(*course, strict=True), label=curve.name, linewidth=1.8)
+        [line] = axes.plot(*zip(*curve.strokes[0], strict=True), label=curve.name, linewidth=1.8)
+        for jump, stroke in zip(curve.jumps, curve.strokes[1:], strict=True):
+            axes.plot(*zip(*jump, strict=True), ":", color=MUTED, linewidth=1.2)
+            axes.plot(*zip(*stroke, strict=True), color=line.get_color(), linewidth=1.8)
         for point in curve.points:
             if move := marked.get(point.step):
                 dot = {"boxstyle": "circle,pad=0.25", "color": _COLOURS[move.grade]}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from cwm.analysis.review.curves import curves
 from cwm.analysis.review.results import Account, Review, TurningPoint
 from cwm.report.grid import NOTHING, Grid
 from cwm.report.text import counted
@@ -68,8 +69,25 @@ def turning_story(review: Review, turn: TurningPoint) -> str:
     rough = ", by a rough estimate" * (move.margin > ROUGH * move.loss)
     return (
         f"Better was {move.best}. {whose} {measure(review).lower()} fell from"
-        f" {level(point.before)} to {level(point.after)}{rough}."
+        f" {level(point.before)} to {level(point.after)}{rough}.{_second_opinion(review, turn)}"
     )
+
+
+def _second_opinion(review: Review, turn: TurningPoint) -> str:
+    """Where the curve jumps just after a turning point, the same for its mover."""
+    step, seat = turn.move.step + 1, turn.move.seat
+    for curve in curves(review, seat):
+        for (at, _), (_, revised) in curve.jumps:
+            if at == step < review.steps and turn.point in curve.points:
+                return f" A search one move later says {review.yardstick.level(revised)}."
+    return ""
+
+
+def jump_note(review: Review) -> str:
+    return (
+        "A dotted line is no move: there, the searches for two moves disagree about one position."
+        " Each move is graded by its own search."
+    ) * any(curve.jumps for curve in curves(review))
 
 
 def board_note(review: Review, turn: TurningPoint) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cwm.analysis.review.curves import curves
+from cwm.analysis.review.curves import Stroke, curves
 from cwm.analysis.review.results import Review
 
 WIDTH, HEIGHT = 300, 120
@@ -11,7 +11,8 @@ LEFT, RIGHT, PAD = 36, 8, 10
 
 @dataclass(frozen=True)
 class Chart:
-    lines: dict[str, str]  # each side's name, and the points of its polyline
+    lines: dict[str, list[str]]  # each side's name, and the points of its polylines
+    jumps: list[str]  # the points of those that join them
     ticks: list[tuple[float, str]]
     turns: list[tuple[float, float, int]]  # where each turning point lies, and its place among them
     first: int  # the step at the left edge
@@ -21,12 +22,8 @@ class Chart:
 def chart(review: Review) -> Chart | None:
     if not (sides := curves(review)):
         return None
-    courses = {
-        side.name: [(p.step + n, v) for p in side.points for n, v in enumerate((p.before, p.after))]
-        + ([] if side.end is None else [(review.steps, side.end)])
-        for side in sides
-    }
-    steps, values = zip(*(point for course in courses.values() for point in course), strict=True)
+    strokes = [stroke for side in sides for stroke in side.strokes]
+    steps, values = zip(*(point for stroke in strokes for point in stroke), strict=True)
     low, high = (-1, 1) if review.yardstick.chances else (min(values), max(values))
     if high - low < review.yardstick.blunder:
         low, high = low - review.yardstick.blunder / 2, high + review.yardstick.blunder / 2
@@ -38,9 +35,13 @@ def chart(review: Review) -> Chart | None:
     def y(value: float) -> float:
         return round(PAD + (HEIGHT - 2 * PAD) * float(high - value) / float(high - low), 1)
 
+    def polyline(stroke: Stroke) -> str:
+        return " ".join(f"{x(step)},{y(value)}" for step, value in stroke)
+
     after = {point.step: point.after for side in sides for point in side.points}
     return Chart(
-        {name: " ".join(f"{x(s)},{y(v)}" for s, v in course) for name, course in courses.items()},
+        {side.name: [polyline(stroke) for stroke in side.strokes] for side in sides},
+        [polyline(jump) for side in sides for jump in side.jumps],
         [(y(value), review.yardstick.level(value)) for value in (high, (low + high) / 2, low)],
         [
             (x(turn.move.step + 1), y(after[turn.move.step]), number)
