@@ -112,7 +112,9 @@ class Session(contextlib.ExitStack):
         return SeatView(
             seat=seat,
             observation=observation,
-            board=facts(observation) if drawn_for is None else self._stage.board(line, drawn_for),
+            board=facts(observation, self._public.by_seat)
+            if drawn_for is None
+            else self._stage.board(line, drawn_for),
             legal_actions=list(line.position.legal_actions)
             if now and seat == mover and not self.over
             else [],

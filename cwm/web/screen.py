@@ -76,7 +76,7 @@ class Screen:
         if self._seat != SPECTATOR or not self._session.pack.hidden:
             return view.board
         lines = view.board.splitlines()
-        return "\n".join(textwrap.fill(line, _COLUMNS, subsequent_indent="  ") for line in lines)
+        return "\n".join(textwrap.fill(line, _COLUMNS, subsequent_indent="    ") for line in lines)
 
     def _caption(self) -> str:
         if self._seat != SPECTATOR:

@@ -6,6 +6,8 @@ from cwm.agents.specs import parse_spec
 from cwm.game.store import load_pack
 from cwm.game.table import Card, Cell, Column, Grid, Hand, Panel, Piece
 from cwm.play.session import Session
+from cwm.play.views import SPECTATOR
+from cwm.report.changes import facts
 from cwm.report.drawing.layout import lay_out
 from cwm.web.screen import Screen
 from cwm.web.twins import twins
@@ -55,3 +57,15 @@ def test_the_log_names_the_cards_that_others_play_but_not_those_they_pass():
 
 def test_a_move_that_no_observation_repeats_stays_unnamed():
     assert {said for said, _ in log_of(load_pack("hand_of_war"))} == {""}
+
+
+def test_a_spectator_reads_facts_by_player_and_no_json():
+    seen = {"piles": [["a", "b"], []], "last_move": {"by": 1, "at": None, "hit": True}}
+    assert facts(seen | {"tricks": [["a", "b"], ["c"]]}, {"piles"}) == (
+        "Player 0\n  piles: a b\n\nPlayer 1\n  piles: none\n\n"
+        "last move: by 1, hit yes\ntricks: a b / c"
+    )
+    with Session(load_pack("hearts"), [parse_spec("random")] * 4, seed=2) as session:
+        while session.mover < 0:
+            session.step()
+        assert "Player 3\n  " in session.view(SPECTATOR).board
