@@ -217,7 +217,7 @@ def _text_card(thing: TextCard, w: float) -> Item:
     title, top = paragraph(thing.title, w / 2, 4, w - 6, size, ink, bold=True)
     body, tall = paragraph(thing.text, w / 2, top + 12, w - 7, size - 1.5, INK)
     foot = 22 if thing.cost is not None or thing.count is not None else 12
-    words = [thing.title, f"costs {thing.cost}" * (thing.cost is not None), thing.text]
+    words = [thing.title, thing.cost, thing.text]
     h = max(top + 12 + tall + foot, w * (0.95 if thing.text else 0.7))
     item = with_count(Item(thing, w, h, ", ".join(filter(None, words)), title + body))
     item.holds.append(Item(Label(""), w, top + 8, form="band", tone=thing.color or ""))

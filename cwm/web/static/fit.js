@@ -2,7 +2,8 @@
 
 import { $, all } from "./page.js";
 
-const SMALL = 0.92; // a scale below which a scene is worth folding
+const SMALL = 1.05; // a scale below which a scene is worth folding
+const LEAST = 0.92; // the scale that two columns must have room for
 const GAIN = 1.2; // by how much folding must enlarge it
 const MARGIN = 6;
 const board = $("board");
@@ -39,7 +40,7 @@ function cutOf(svg, w, h) {
   const cut = gaps.reduce((a, b) => (cost(b) < cost(a) ? b : a));
   const tall = Math.max(tallestHalf, half(cut));
   const scale = Math.min(board.clientWidth / (2 * w), board.clientHeight / tall);
-  if (board.clientWidth < 2 * SMALL * w || scale < (GAIN * board.clientHeight) / tallest) return null;
+  if (board.clientWidth < 2 * LEAST * w || scale < (GAIN * board.clientHeight) / tallest) return null;
   [fold, tallestHalf] = [cut, tall];
   return cut;
 }
