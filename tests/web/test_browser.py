@@ -245,3 +245,19 @@ def test_the_question_that_was_asked_last_is_the_one_that_is_answered(site, visi
         with page.expect_response(f"**/{name}"):
             asked[name].fulfill(json={"action": "1", "html": name})
     expect(page.locator("#advice")).to_have_text("why")
+
+
+def test_a_named_pack_is_started_from_the_top_of_the_lobby(visit, tmp_path):
+    nim = small_pack("nim")
+    options = {name: {"default": name == "misere"} for name in ("misere", "quick")}
+    pack = on_disk(nim.with_settings(options=options), tmp_path)
+    with Site(packs=[str(pack.path)], shelves=[pack.path]) as site:
+        page = visit(site.host_link(), viewport={"width": 800, "height": 360})
+        page.locator("main a").first.click()
+        expect(page.get_by_role("button", name="Start")).to_be_in_viewport()
+        page.get_by_label("Player 1").select_option("human")
+        page.get_by_label("Misere").uncheck()
+        page.get_by_label("Quick").check()
+        page.get_by_role("button", name="Start").click()
+        page.wait_for_url("**/tables/*")
+        assert site.hall.tables[0].booking.options == {"misere": False, "quick": True}

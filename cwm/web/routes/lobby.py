@@ -30,14 +30,15 @@ async def lobby(request: Request) -> Response:
         return page(request, "guest")
     games, unreadable = await run_in_threadpool(_games, request.app.state.packs)
     bookings = [table.booking for table in hall(request).tables]
-    shelves = request.app.state.shelves
+    packs, shelves = request.app.state.packs, list(enumerate(request.app.state.shelves))
     return page(
         request,
         "lobby",
         games=games,
         unreadable=unreadable,
         bookings=bookings,
-        shelves=shelves,
+        shelves=[(n, path) for n, path in shelves if str(path) not in packs],
+        folders=[(n, path) for n, path in shelves if str(path) in packs],
         first_page=first_page,
     )
 
