@@ -1,7 +1,7 @@
 """One seat's screen. It is drawn from that seat's view, so it can hold nothing else."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -47,7 +47,14 @@ class Screen:
         self._told = session.length
         return self._log
 
-    def draw(self, view: SeatView, *, since: int, at: int | None = None) -> Frame:
+    def draw(
+        self,
+        view: SeatView,
+        *,
+        since: int,
+        at: int | None = None,
+        names: Mapping[int, str] | None = None,
+    ) -> Frame:
         """The board and the players in `view`, with marks on what is new `since` that action."""
         session = self._session
         before, scene = session.scene(self._seat, since), session.scene(self._seat, at)
@@ -61,7 +68,7 @@ class Screen:
             "drawn": scene is not None,
             "regions": {
                 "board": piece("board", picture, self._text(view), self._caption()),
-                "players": piece("players", self._players(view), view.decisions_left),
+                "players": piece("players", self._players(view, names or {}), view.decisions_left),
                 "caveats": piece("caveats", caveats),
             },
         }
@@ -85,7 +92,7 @@ class Screen:
             return "This game has secrets, so you see only what every player knows."
         return "You see the table from Player 0’s side."
 
-    def _players(self, view: SeatView) -> list[Player]:
+    def _players(self, view: SeatView, names: Mapping[int, str]) -> list[Player]:
         pack, result = self._session.pack, view.result
         scores = result.returns if result else view.scores
         if scores and not any(scores):
@@ -99,10 +106,15 @@ class Screen:
         return [
             Player(
                 f"Player {seat}",
-                "You" if seat == self._seat and role == "Person" else role,
+                self._who(seat, role, names.get(seat, "")),
                 teams.get(seat),
                 scores[seat] if scores else None,
                 states.get(seat, ""),
             )
             for seat, role in enumerate(self._roles)
         ]
+
+    def _who(self, seat: int, role: str, name: str) -> str:
+        if seat == self._seat and role == "Person":
+            return f"{name} (you)" if name else "You"
+        return name or role

@@ -183,3 +183,15 @@ def test_a_crash_in_the_game_is_shown_without_its_text(site, tmp_path, by):
         else:
             told = person.until(lambda frame: frame.get("fault"))
     assert "code failed" in json.dumps(told) and "the ace" not in json.dumps(told)
+
+
+def test_a_seat_is_named_by_its_person_or_the_host(site):
+    booking = site.table(small_pack("dice_race"), "human", "human", "random")
+    naming = f"/tables/{booking.id}/name"
+    with site.sit(booking.links[0]) as first:
+        assert [first.ask("name", name=name).status for name in ("<b>", "x" * 25)] == [204, 400]
+        assert site.request(f"{naming}/1", {"name": "Guest"}).status == 403
+        by_host = [site.request(f"{naming}/{n}", {"name": "Guest"}, host=True) for n in (1, 2)]
+        assert [reply.status for reply in by_host] == [303, 400]
+        frame = first.until(lambda frame: "Guest" in frame.get("regions", {}).get("players", ""))
+    assert "&lt;b&gt; (you)" in frame["regions"]["players"]

@@ -11,6 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from cwm.errors import InputError
+from cwm.web.limits import MAX_NAME_LENGTH
 from cwm.web.pages import page
 from cwm.web.routes.common import for_the_host, form, hall, number
 from cwm.web.tables.booking import USUAL_OPPONENT, Booking, new_seed
@@ -43,6 +44,7 @@ async def invitations(request: Request) -> Response:
         private=address.private,
         port=address.port,
         qr=_qr,
+        name_length=MAX_NAME_LENGTH,
     )
 
 
@@ -60,6 +62,13 @@ async def hand_over(request: Request) -> Response:
     table, seat = _table(request), request.path_params["seat"]
     await asyncio.wrap_future(table.ask(lambda sitting: sitting.hand_over(seat, USUAL_OPPONENT)))
     return RedirectResponse(first_page(table.booking), 303)
+
+
+@for_the_host
+async def name_seat(request: Request) -> Response:
+    table, seat, given = _table(request), request.path_params["seat"], await form(request)
+    await asyncio.wrap_future(table.ask(lambda sitting: sitting.name(seat, given.get("name", ""))))
+    return RedirectResponse(f"/tables/{table.booking.id}", 303)
 
 
 @for_the_host
@@ -89,6 +98,7 @@ ROUTES = [
     Route("/tables/{id}", invitations),
     Route("/tables/{id}/leave", give_leave, methods=["POST"]),
     Route("/tables/{id}/computer/{seat:int}", hand_over, methods=["POST"]),
+    Route("/tables/{id}/name/{seat:int}", name_seat, methods=["POST"]),
     Route("/tables/{id}/again", again, methods=["POST"]),
     Route("/tables/{id}/close", close, methods=["POST"]),
 ]

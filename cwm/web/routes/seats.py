@@ -14,7 +14,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from cwm.errors import InputError
 from cwm.play.views import SPECTATOR
-from cwm.web.limits import MAX_REPORT_LENGTH
+from cwm.web.limits import MAX_NAME_LENGTH, MAX_REPORT_LENGTH
 from cwm.web.pages import page, rules_html
 from cwm.web.refusals import ForbiddenError, NotFoundError
 from cwm.web.routes.common import form, hall
@@ -38,6 +38,8 @@ async def table_page(request: Request) -> Response:
         playing=place.seat != SPECTATOR,
         rules=rules_html(pack.rules),
         link=request.url.path,
+        own_name=place.table.booking.names.get(place.seat, ""),
+        name_length=MAX_NAME_LENGTH,
         report_length=MAX_REPORT_LENGTH,
     )
 
@@ -84,6 +86,8 @@ async def act(request: Request) -> Response:
             await ask(lambda sitting: sitting.move(seat, stamp, given.get("action", "")))
         case "undo":
             await ask(lambda sitting: sitting.undo(seat, stamp))
+        case "name":
+            await ask(lambda sitting: sitting.name(seat, given.get("name", "")))
         case "hint":
             ready = await ask(lambda sitting: sitting.adviser(seat))
             await asyncio.wait([asyncio.wrap_future(ready)])  # the table goes on meanwhile

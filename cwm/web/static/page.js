@@ -39,7 +39,7 @@ for (const dialog of all("dialog")) {
 }
 for (const button of all("[data-copy]")) {
   button.onclick = () => {
-    button.closest("li").querySelector("input").select();
+    button.closest("li").querySelector("input[readonly]").select();
     // The newer clipboard API needs HTTPS.
     if (document.execCommand("copy")) button.textContent = "Copied";
   };

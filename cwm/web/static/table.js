@@ -219,6 +219,11 @@ if (playing) {
     if (found.includes(typed)) play(typed);
     else $("moves").querySelector("button")?.focus();
   };
+  $("renaming").onsubmit = (event) => {
+    event.preventDefault();
+    $("naming").close();
+    request("name", { name: $("name").value }).catch((error) => say(error.message));
+  };
   $("reporting").onsubmit = async (event) => {
     event.preventDefault();
     try {

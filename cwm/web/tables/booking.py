@@ -56,6 +56,7 @@ class Booking(BaseModel):
     label: str
     agents: list[str]  # by seat
     links: dict[int, str]  # each person's secret, by seat
+    names: dict[int, str] = {}  # people's, by seat. They are untrusted
     spectators: str  # their secret
     seed: int
     pace: float = Field(default=PACES["normal"], ge=0, le=10)

@@ -13,7 +13,7 @@ from cwm.play.session import Session
 from cwm.play.views import SeatView
 from cwm.report.text import plain
 from cwm.web import wording
-from cwm.web.limits import MAX_REPORT_LENGTH, MAX_REPORTS
+from cwm.web.limits import MAX_NAME_LENGTH, MAX_REPORT_LENGTH, MAX_REPORTS
 from cwm.web.pages import piece
 from cwm.web.refusals import BusyError, ForbiddenError, StaleError
 from cwm.web.screen import Frame, Screen
@@ -54,7 +54,16 @@ class Sitting:
         if seat not in self._booking.links or not links:
             raise InputError("The computer can take a person’s seat, but not the last person’s.")
         agents = [agent if n == seat else old for n, old in enumerate(self._booking.agents)]
-        self.amend(agents=agents, links=links)
+        names = {other: name for other, name in self._booking.names.items() if other != seat}
+        self.amend(agents=agents, links=links, names=names)
+
+    def name(self, seat: int, name: str) -> None:
+        """An empty name takes the old one away."""
+        if seat not in self._booking.links:
+            raise InputError("Only a person’s seat can be named.")
+        if len(name := " ".join(name.split())) > MAX_NAME_LENGTH:
+            raise InputError(f"A name may have at most {MAX_NAME_LENGTH} characters.")
+        self.amend(names=self._booking.names | {seat: name})
 
     def move(self, seat: int, stamp: str, action: str) -> None:
         self._require(stamp)
@@ -138,7 +147,7 @@ class Sitting:
             self._screens[seat] = Screen(session, seat, booking.agents)
         screen, view = self._screens[seat], session.view(seat)
         log = screen.log()
-        frame = screen.draw(view, since=session.news_from(seat))
+        frame = screen.draw(view, since=session.news_from(seat), names=booking.names)
         frame["regions"]["log"] = piece("log", log[-_LOG_LINES:], len(log) - _LOG_LINES)
         return frame | {
             "stamp": self.stamp,
