@@ -11,10 +11,10 @@ from cwm.play.echoes import echoed_move
 from cwm.play.session import Session
 from cwm.play.views import SPECTATOR, Event, SeatView
 from cwm.report.drawing import svg
+from cwm.report.drawing.twins import twins
 from cwm.report.text import in_order
 from cwm.web import wording
 from cwm.web.pages import piece
-from cwm.web.twins import twins
 from cwm.web.wording import Entry
 
 Frame = dict[str, Any]  # what the script is sent: HTML by element under "regions", and data

@@ -9,8 +9,8 @@ from cwm.play.session import Session
 from cwm.play.views import SPECTATOR
 from cwm.report.changes import facts
 from cwm.report.drawing.layout import lay_out
+from cwm.report.drawing.twins import twins
 from cwm.web.screen import Screen
-from cwm.web.twins import twins
 
 
 def twins_of(root, *wanted):

@@ -14,8 +14,9 @@ from cwm.game.pack import Pack
 from cwm.game.settings import spell
 from cwm.game.staleness import stale_rules
 from cwm.game.store import known_games, load_pack
-from cwm.web.covers import cover_of
+from cwm.play.covers import cover_of
 from cwm.web.pages import page, rules_html
+from cwm.web.refusals import NotFoundError
 from cwm.web.routes.common import for_the_host, form, hall
 from cwm.web.routes.hosting import first_page
 from cwm.web.tables.booking import PACES, USUAL_OPPONENT
@@ -46,7 +47,9 @@ async def lobby(request: Request) -> Response:
 @for_the_host
 async def cover(request: Request) -> Response:
     pack = await run_in_threadpool(_pack, request.query_params.get("game", ""))
-    return Response(await run_in_threadpool(cover_of, pack), media_type="image/svg+xml")
+    if (picture := await run_in_threadpool(cover_of, pack)) is None:
+        raise NotFoundError("This game has no picture.")
+    return Response(picture, media_type="image/svg+xml")
 
 
 @for_the_host

@@ -1,4 +1,4 @@
-"""A picture of each game for the lobby: its board, some way into a game of random moves."""
+"""A picture of a game: its board, some way into a game of random moves."""
 
 import random
 import threading
@@ -10,22 +10,25 @@ from cwm.game.pack import Pack
 from cwm.game.playout import random_action
 from cwm.play.stage import Stage
 from cwm.report.drawing import svg
-from cwm.web.refusals import NotFoundError
 
 _MOVES = 14
 _one_at_a_time = threading.Lock()
 
 
-def cover_of(pack: Pack) -> bytes:
+def cover_of(pack: Pack) -> bytes | None:
+    """As SVG, or None if the game draws no board."""
     key = cache.digest(version("cwm"), pack.files, pack.options)
     if (picture := cache.recall("cover", key)) is None:
         with _one_at_a_time:
-            picture = _draw(pack).encode()
+            drawn = _draw(pack)
+        if drawn is None:
+            return None
+        picture = drawn.encode()
         cache.remember("cover", key, picture)
     return picture
 
 
-def _draw(pack: Pack) -> str:
+def _draw(pack: Pack) -> str | None:
     with Stage(pack) as stage:
         line, rng = Line(stage.referee, turn_cap=pack.settings.turn_cap), random.Random(1)
         decisions: list[int] = []
@@ -34,6 +37,5 @@ def _draw(pack: Pack) -> str:
                 decisions.append(len(line.actions))
             line.push(random_action(line.position, rng))
         line.cut(decisions[len(decisions) // 2] if decisions else 0)
-        if scene := stage.scene(line, max(0, line.position.player)):
-            return svg(scene)
-    raise NotFoundError("This game has no picture.")
+        scene = stage.scene(line, max(0, line.position.player))
+    return svg(scene) if scene else None
