@@ -210,7 +210,7 @@ class Table:
             self._jobs.appendleft(_nothing())  # wakes it for the next sitting
 
     def _next_job(self, session: Session, read: float) -> Job | None:
-        """None when chance or an agent can move and the news is `read`, or when it is time to sleep."""
+        """None when the news is `read` and chance or an agent can move, or it is time to sleep."""
         mover, automatic = session.mover, _automatic(session)
         ready = session.readiness(mover) if automatic and mover != CHANCE else None
         with self._turn:
