@@ -20,6 +20,7 @@ COST = 8  # of them all, in skilled games: the ladder searches deeper, and restr
 HEAD_START = 1.6  # of skilled play, from which the openings and the restricted games branch off
 LARGEST_STEP = 0.1
 FEWEST_FOR_LUCK = 16
+FIRST_RUNGS = 0.04  # of the plan: from there on, even a short run has a ladder
 
 
 def waves(sample: Sample, uses: Uses) -> Iterator[tuple[float, list[Assignment]]]:
@@ -34,14 +35,14 @@ def waves(sample: Sample, uses: Uses) -> Iterator[tuple[float, list[Assignment]]
         trials = next_trials(sample, choices, int(share * planned * RESTRICTED) - restricted)
         # What seldom gives a finding comes late, so that a short run spends its time on the rest.
         late = share**3
-        tried = int((share if race.alike else late / 2) * planned * OPENINGS)
+        tried = int((share if race.alike else max(late / 2, share / 4)) * planned * OPENINGS)
         imposed = next_openings(sample, race, tried - openings)
         restricted, openings = restricted + len(trials), openings + len(imposed)
         deals = range(min(math.ceil(share * planned * HEAD_START), planned))
         quotas = dict.fromkeys(sample.rungs, late * EACH_RUNG)
         if planned >= FEWEST_FOR_LUCK:
             quotas[sample.against_random] = share * AGAINST_RANDOM
-        whole = math.ceil if share == 1 else int
+        whole = math.ceil if share >= FIRST_RUNGS else int
         ladder = [
             task
             for levels, quota in quotas.items()

@@ -84,9 +84,9 @@ def _plot(draw: Callable[[Axes], None], height: float = 2.9) -> Markup:
 
 
 def _choices(rows: Sequence[tuple[str, Analysis, Choice]]) -> list[Markup]:
-    tested = any(choice.barred or choice.always for *_, choice in rows)
-    draws = [plots.take_rates] * bool(rows) + [plots.restricted] * tested
-    return [_plot(partial(draw, rows), 1.2 + 0.28 * len(rows)) for draw in draws]
+    tested = [row for row in rows if row[2].barred or row[2].always]
+    draws = {plots.take_rates: rows, plots.restricted: tested}
+    return [_plot(partial(d, some), 1.2 + 0.28 * len(some)) for d, some in draws.items() if some]
 
 
 def _showcases(study: Study) -> list[Showcase]:
