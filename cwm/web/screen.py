@@ -1,6 +1,5 @@
 """One seat's screen. It is drawn from that seat's view, so it can hold nothing else."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,7 +17,6 @@ from cwm.web.pages import piece
 from cwm.web.wording import Entry
 
 Frame = dict[str, Any]  # what the script is sent: HTML by element under "regions", and data
-_COLUMNS = 44
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Screen:
             "twins": others,
             "drawn": scene is not None,
             "regions": {
-                "board": piece("board", picture, self._text(view), self._caption()),
+                "board": self._board(view, picture),
                 "players": piece("players", self._players(view, names or {}), view.decisions_left),
                 "caveats": piece("caveats", caveats),
             },
@@ -78,12 +76,11 @@ class Screen:
             return event
         return replace(event, action=echoed_move(self._session.pack, event.before, event.after))
 
-    def _text(self, view: SeatView) -> str:
-        """What is public of a game with secrets is a list of facts, whose lines may be broken."""
-        if self._seat != SPECTATOR or not self._session.pack.hidden:
-            return view.board
-        lines = view.board.splitlines()
-        return "\n".join(textwrap.fill(line, _COLUMNS, subsequent_indent="    ") for line in lines)
+    def _board(self, view: SeatView, picture: str | None) -> str:
+        """What is public of a game with secrets is blocks of facts, whose lines may be broken."""
+        if self._seat == SPECTATOR and self._session.pack.hidden:
+            return piece("facts", view.board, self._caption())
+        return piece("board", picture, view.board, self._caption())
 
     def _caption(self) -> str:
         if self._seat != SPECTATOR:
