@@ -1,6 +1,7 @@
 """`features.py`: a state of the kernel as the input of a network."""
 
 from cwm.game.code import Part
+from cwm.game.limits import MAX_ACTIVE_FEATURES
 from cwm.game.pack import Pack
 from cwm.llm.templates import render
 from cwm.synthesis.asking.refine import Grade
@@ -20,6 +21,7 @@ def _prompt(pack: Pack) -> str:
         model=pack.model,
         kernel=pack.parts[Part.KERNEL],
         players=pack.players,
+        most_active=MAX_ACTIVE_FEATURES,
         hidden=pack.hidden,
         options=[
             f"`{name}` ({option.choices})" for name, option in (pack.settings.options or {}).items()
