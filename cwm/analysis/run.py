@@ -120,14 +120,14 @@ class _Run:
             n for n, p in enumerate(packs) if players.needs_training(p) and not solutions[n]
         ]
         if asked == 0 or not untrained:
-            return found
+            return players.untaught(found, untrained)
         work = asked or min(TRAINING, TRAINING_SHARE * self._left / self._clock(len(untrained)))
         for n in list(untrained):
             if earlier := players.remembered(packs[n], work):
                 found[n] = earlier
                 untrained.remove(n)
         if not untrained or (work < LEAST_TRAINING and not asked):
-            return found
+            return players.untaught(found, untrained)
         seconds = work * self._clock(len(untrained))
         if seconds >= self._left and self._request.seconds:
             raise InputError(

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -97,6 +98,12 @@ def command(
 
     The games are kept, and the same command goes on from them.
     """
+    for word in others or ():
+        if re.fullmatch(r"[\d,]+|\w+=[^/:]*", word) and not Path(word).exists():
+            raise InputError(
+                f"{word[:80]!r} is no game. Set an option as GAME:NAME=VALUE, or compare values"
+                " as --vary NAME=A,B,C, with no spaces."
+            )
     packs = [load_pack(name) for name in (game, *(others or ()))]
     variants, comparing = variants_of(packs, vary or ()), bool(vary or others)
     page = out or Path()

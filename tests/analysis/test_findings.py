@@ -1,5 +1,6 @@
 """Findings and comparisons, on a game whose faults are put there by its options."""
 
+import random
 import shlex
 from types import SimpleNamespace
 
@@ -8,9 +9,12 @@ import pytest
 
 from cwm.analysis.games.archive import Move, Played
 from cwm.analysis.games.families import Family, families_of
+from cwm.analysis.games.players import Player, untaught
 from cwm.analysis.stats.choices import Choice
+from cwm.analysis.stats.estimates import surely_positive
 from cwm.analysis.stats.reach import out_of_reach, usual_moves
 from cwm.analysis.stats.uses import Use, Uses
+from support import small_pack
 from support.cli import run_cwm
 from support.market import MARKET
 from support.tables import saved
@@ -110,3 +114,21 @@ def test_a_move_that_leaves_the_others_on_offer_ousts_none():
     game, uses = Played("game", 0, [1, 0], False, [], None, (), moves, [0, 0]), Uses(MARKET)
     uses.families([game])
     assert [uses.of(game, Family(name))[0].ousted for name, _ in turn] == [0, 1]
+
+
+def test_a_rare_large_loss_does_not_make_a_fair_bet_look_sure():
+    rng = random.Random(0)
+    runs = [rng.choices([1, -9], [9, 1], k=60) for _ in range(100)]
+    sure = [any(surely_positive(r[:n], 0.02, worst=9) for n in range(5, 61, 5)) for r in runs]
+    assert sum(sure) <= 2 and surely_positive([1] * 60, 0.02, worst=9)
+
+
+def test_a_variant_without_training_is_marked_only_beside_trained_ones():
+    both = [Player(small_pack("nim"))] * 2
+    assert [bool(player.problem) for player in untaught(both, [1])] == [False, True]
+    assert untaught(both, [0, 1]) == both
+
+
+def test_an_option_typed_as_a_game_is_shown_its_form():
+    result = run_cwm("analyze", "lantern_fair", "--vary", "players=2,", "3")
+    assert result.exit_code == 2 and "no spaces" in " ".join(result.stderr.split())

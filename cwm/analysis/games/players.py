@@ -18,6 +18,10 @@ from cwm.game.pack import Pack
 FEWEST_SIMULATIONS, USUAL_SIMULATIONS, MOST_SIMULATIONS = 16, 256, 1024
 SIMULATIONS_A_MOVE, MOST_FOR_WIDTH = 4, 128  # without a network, each move needs a few tries
 HURRIED = 0.5  # of the training that was meant
+_UNEQUAL = (
+    "It was given no time, so differences from the other variants may come from the players."
+    " Raise --seconds or --train."
+)
 _KIND = "playtest-networks"
 
 
@@ -36,6 +40,15 @@ def needs_training(pack: Pack) -> bool:
 
 def as_it_is(pack: Pack) -> Player:
     return Player(replace(pack, networks={}).with_network(pack.network))
+
+
+def untaught(found: Sequence[Player], numbers: Sequence[int]) -> list[Player]:
+    """Those with these `numbers` go without training. Beside trained ones, that is a problem."""
+    unequal = len(numbers) < len(found)
+    return [
+        replace(player, problem=_UNEQUAL) if unequal and number in numbers else player
+        for number, player in enumerate(found)
+    ]
 
 
 def remembered(pack: Pack, work: float) -> Player | None:

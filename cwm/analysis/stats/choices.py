@@ -44,6 +44,7 @@ class Trial:
     """One restriction, over the skilled games in order, as far as they have been played again."""
 
     spread: float
+    room: tuple[float, float]  # the most that a deal's merit can fall and rise
     changes: list[float] = field(default_factory=list)  # in merit, by deal: a mean over the teams
     games: list[Played] = field(default_factory=list)  # that were played for it
     waiting: list[list[tuple[Played, int, Restriction]]] = field(default_factory=list)  # by deal
@@ -68,7 +69,8 @@ class Trial:
         return bool(self.change and self.change.width <= 2 * size * self.spread)
 
     def surely(self, sign: int, risk: float) -> bool:
-        return surely_positive([sign * change for change in self.changes], risk)
+        values = [sign * change for change in self.changes]
+        return surely_positive(values, risk, worst=self.room[sign < 0])
 
 
 @dataclass
@@ -249,6 +251,8 @@ def _verdict(choice: Choice, suspects_risk: float, others_risk: float) -> Verdic
         if len(barred.changes) >= FEWEST_GAMES and not missed and always.surely(-1, suspects_risk):
             return "unused"
         return "fair" if missed or always.within(-SMALL / 2, math.inf) else "open"
+    if choice.is_a_real_choice and (len(always.changes) < FEWEST_DEALS or always.size >= LARGE):
+        return "open"  # untried, or the search may underrate it
     return "fair" if len(choice.uses) >= ENOUGH_GAMES else "open"
 
 
@@ -259,7 +263,7 @@ def _trial(
     by_game: dict[Played, list[Use]],
     stick: Yardstick,
 ) -> Trial:
-    trial = Trial(stick.spread)
+    trial = Trial(stick.spread, stick.room)
     for base, uses in by_game.items():
         missing, played, changes = [], [], []
         for team, use in zip(sample.pack.teams, uses, strict=True):

@@ -66,14 +66,15 @@ def standard_error(values: Sequence[float], span: Span | None) -> float:
     return math.sqrt(squares / max(len(values) - 1, 1) / len(values))
 
 
-def surely_positive(values: Sequence[float], risk: float) -> bool:
+def surely_positive(values: Sequence[float], risk: float, *, worst: float) -> bool:
     """Whether the true mean is above 0. However often this is asked, it errs with about `risk`.
 
     A gambler stakes a fixed share of a purse on each value being positive. In a fair game the
     purse grows to 1 / `risk` times its size with a chance of `risk` at most (Ville's inequality).
+    The stakes must allow for the `worst` loss that could come, though none has come yet.
     """
     if not any(values):
         return False
-    scaled = np.array(values) / max(map(abs, values))
+    scaled = np.array(values) / (max(worst, -min(values)) or max(values))
     purses = np.log1p(np.outer(_STAKES, scaled)).sum(axis=1)
     return bool(logsumexp(purses) - math.log(len(_STAKES)) >= -math.log(risk))

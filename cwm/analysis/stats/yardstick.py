@@ -38,6 +38,15 @@ class Yardstick:
         scores, teams = team_scores(self.pack, game.returns), self.pack.teams
         return scores[seat] - (statistics.fmean(scores[t[0]] for t in teams) if teams[1:] else 0)
 
+    @property
+    def room(self) -> tuple[float, float]:
+        """How far the mean merit of a deal's teams can fall and rise, each playing it anew."""
+        (lowest, highest), teams = self.span, len(self.pack.teams)
+        if teams == 1:
+            return highest - lowest, highest - lowest
+        usual = self.in_wins / teams
+        return usual - lowest, highest - usual
+
     def par(self, games: Sequence[Played]) -> float:
         """The mean merit of equal players."""
         teams = self.pack.teams
