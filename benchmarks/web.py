@@ -147,6 +147,7 @@ def _delays(page: Page, base: str, game: str, seconds: float) -> list[float]:
             if not (places := page.evaluate(_TARGETS, stamp)):
                 break
             page.mouse.click(*rng.choice(places))
+            time.sleep(_GLANCE)
         page.wait_for_function(f"() => delays.length > {len(delays)}")
     return list(delays)
 

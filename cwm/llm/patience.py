@@ -18,7 +18,7 @@ FIRST_CONTACT_SECONDS = 30.0
 LONG_REQUEST_SECONDS = 60.0
 MAX_LONG_FAILURES = 4
 
-logger = logging.getLogger("cwm")
+logger = logging.getLogger("cwm.llm")
 
 
 class Patience:

@@ -40,7 +40,7 @@ ABOUT_PICTURES = re.compile(
     re.IGNORECASE,
 )
 
-logger = logging.getLogger("cwm")
+logger = logging.getLogger("cwm.llm")
 
 
 @dataclass(frozen=True)

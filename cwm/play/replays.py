@@ -33,7 +33,7 @@ def find_stage(record: Record, game: str | None) -> Stage:
         raise NoPackError(problem)
     stage = stage_for(record, load_pack(record.game))
     if record.game_folder:
-        logging.getLogger("cwm").warning("%s Another of its name stands in.", problem)
+        logging.getLogger("cwm.records").warning("%s Another of its name stands in.", problem)
         stage.caveats.append(_STAND_IN)
     return stage
 

@@ -4,19 +4,20 @@ import contextlib
 import logging
 from collections.abc import Iterator
 
-from cwm.runtime.searcher import secret_log
-
 _INSTEAD = "An agent met a fault and plays on. `cwm check` shows faults in a game's code."
 
 
 @contextlib.contextmanager
 def warnings_without_secrets() -> Iterator[None]:
+    """Warnings that are known to be harmless use a logger of their own, such as `cwm.llm`."""
+
     def conceal(warning: logging.LogRecord) -> bool:
         warning.msg, warning.args = _INSTEAD, ()
         return True
 
-    secret_log.addFilter(conceal)
+    log = logging.getLogger("cwm")
+    log.addFilter(conceal)
     try:
         yield
     finally:
-        secret_log.removeFilter(conceal)
+        log.removeFilter(conceal)

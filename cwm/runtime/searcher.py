@@ -23,7 +23,7 @@ from cwm.worker.calls.search import (
 )
 from cwm_sandbox import WorkerError, WorkerTimeoutError
 
-secret_log = logging.getLogger("cwm.hidden")  # its warnings may quote a seat's cards
+log = logging.getLogger("cwm")
 Answer = TypeVar("Answer")
 UNTRAINED = "These options have no network yet, so the search goes without. `cwm train` makes one"
 # The parts that a search can do without, in the order in which they are suspected.
@@ -52,7 +52,6 @@ class Searcher:
         if tier == "compiled" and Part.KERNEL not in pack.parts:
             raise ModelError(f"{pack.name} has no kernel, so it has no compiled tier.")
         self._pack = pack
-        self._log = secret_log if pack.hidden else logging.getLogger("cwm")
         self._strict = tier is not None
         self._parts = pack.parts.keys() & _WITHOUT.keys()
         if tier == "python":
@@ -122,7 +121,7 @@ class Searcher:
         notes = result.notes | self._untrained
         for note in sorted(notes.keys() - self._said):
             self._said.add(note)
-            self._log.warning("%s: %s.", self._pack.label, note.rstrip("."))
+            log.warning("%s: %s.", self._pack.label, note.rstrip("."))
         notes |= self.handicaps
         moves, fallback = result.moves, None
         if legal_actions is not None:
@@ -186,7 +185,7 @@ class Searcher:
         self._parts.discard(part)
         self.failures[part] = problem
         cause = problem.strip().rpartition("\n")[2][:300]
-        self._log.warning("%s: %s. %s", self._pack.label, _given_up(part), cause)
+        log.warning("%s: %s. %s", self._pack.label, _given_up(part), cause)
 
     def _twice(self, attempt: Callable[[Program], Answer]) -> Answer:
         """A worker that dies gets a second chance: it may have been killed from outside."""

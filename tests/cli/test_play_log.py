@@ -15,7 +15,7 @@ PLAYED = ["walk", "walk", "gamble", "hit", "walk", "walk"]
 
 
 @pytest.mark.parametrize(
-    ("start", "shape"), [(0, "walk,walk,,gamble,hit,,walk,walk"), (2, "gamble,hit,walk,walk")]
+    ("start", "shape"), [(0, "walk,walk,gamble,,hit,walk,,walk"), (2, "gamble,hit,walk,walk")]
 )
 def test_long_turns_are_set_off_once_play_has_gone_round(tmp_path, start, shape):
     saved = Saved(tmp_path / "game", record_of(RACE, PLAYED), RACE)

@@ -12,7 +12,6 @@ from cwm.play.replays import stage_for
 from cwm.play.saves import open_saved
 from cwm.play.seating import seating
 from cwm.play.session import Session
-from cwm.runtime.searcher import secret_log
 from support import small_pack
 from support.tug import tug
 
@@ -100,8 +99,8 @@ def test_only_what_could_quote_a_card_is_concealed(caplog):
     pack = small_pack("kuhn")
     with Session(pack, seating(pack, ["human"]), seed=1) as session:
         wait(session)
-        secret_log.warning("It holds the ace.")
-        logging.getLogger("cwm").warning("The service is down.")
+        logging.getLogger("cwm").warning("It holds the ace.")
+        logging.getLogger("cwm.llm").warning("The service is down.")
         session.play(0, "pass")
         session.play(1, "pass")
         record = session.record()

@@ -9,6 +9,7 @@ import { Picker } from "./picker.js";
 const SHOWN_MOVES = 150;
 const FINISHES = 3;
 const LATEST = 3;
+const PATIENCE = 150; // ms
 const main = document.querySelector("main");
 const playing = Boolean($("moves"));
 const heading = document.title;
@@ -141,7 +142,8 @@ async function play(action) {
   if (!myTurn()) return;
   const { stamp } = frame;
   sent = true;
-  picker.offer({});
+  // A quick answer repaints the board anyway, and painting it twice would delay that.
+  setTimeout(() => sent && frame.stamp === stamp && picker.offer({}), PATIENCE);
   try {
     await request("move", { action });
   } catch (error) {
